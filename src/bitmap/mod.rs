@@ -1,0 +1,47 @@
+//! The picture to trace.
+
+mod decode;
+
+use crate::scene::Color;
+
+/// A picture in memory, as premultiplied 8-bit RGBA.
+///
+/// Pixel (x, y) covers [x, x+1] × [y, y+1], with y downwards. Neither side is zero.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bitmap {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) pixels: Vec<[u8; 4]>,
+}
+
+impl Bitmap {
+    /// Width in pixels.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Height in pixels.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    pub(crate) fn row(&self, y: usize) -> &[[u8; 4]] {
+        &self.pixels[y * self.width..][..self.width]
+    }
+
+    /// The colour at (x, y), or at the nearest pixel if that lies outside.
+    pub(crate) fn color(&self, x: i32, y: i32) -> Color {
+        let x = x.clamp(0, self.width as i32 - 1) as usize;
+        let y = y.clamp(0, self.height as i32 - 1) as usize;
+        color_of(self.pixels[y * self.width + x])
+    }
+
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.pixels.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) == u8::MAX
+    }
+}
+
+#[inline(always)]
+pub(crate) fn color_of(pixel: [u8; 4]) -> Color {
+    Color::from(pixel.map(f32::from)) * (1.0 / 255.0)
+}

@@ -1,0 +1,4 @@
+//! From a scene to a file format.
+
+mod path_data;
+mod svg;

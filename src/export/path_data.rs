@@ -1,0 +1,91 @@
+//! Compact SVG path data.
+
+use std::fmt::Write;
+
+use kurbo::{BezPath, PathEl, Point};
+
+/// A number in units of 10⁻ᵈᵉᶜⁱᵐᵃˡˢ, with no leading or trailing zeros.
+pub(super) fn number(units: i64, decimals: u32) -> String {
+    let text = (units as f64 / 10f64.powi(decimals as i32)).to_string();
+    match text.split_once("0.") {
+        Some((sign @ ("" | "-"), fraction)) => format!("{sign}.{fraction}"),
+        _ => text,
+    }
+}
+
+pub(super) fn to_units(value: f64, decimals: u32) -> i64 {
+    (value * 10f64.powi(decimals as i32)).round() as i64
+}
+
+/// Relative commands between points that are rounded first, so that no error builds up.
+pub(super) fn path_data(path: &BezPath, decimals: u32) -> String {
+    let mut writer = Writer { text: String::new(), decimals, command: ' ', after_point: false };
+    let round = |point: Point| [to_units(point.x, decimals), to_units(point.y, decimals)];
+    let (mut pen, mut start) = ([0, 0], [0, 0]);
+    for element in path {
+        let offset = |point: Point| {
+            let [x, y] = round(point);
+            [x - pen[0], y - pen[1]]
+        };
+        match element {
+            PathEl::MoveTo(to) => {
+                writer.write('m', &offset(to));
+                start = round(to);
+            }
+            PathEl::LineTo(to) => match offset(to) {
+                [dx, 0] => writer.write('h', &[dx]),
+                [0, dy] => writer.write('v', &[dy]),
+                both => writer.write('l', &both),
+            },
+            PathEl::QuadTo(p1, to) => writer.write('q', [p1, to].map(offset).as_flattened()),
+            PathEl::CurveTo(p1, p2, to) => {
+                writer.write('c', [p1, p2, to].map(offset).as_flattened())
+            }
+            PathEl::ClosePath => writer.write('z', &[]),
+        }
+        pen = element.end_point().map_or(start, round);
+    }
+    writer.text
+}
+
+struct Writer {
+    text: String,
+    decimals: u32,
+    /// The last command, which need not be repeated.
+    command: char,
+    /// Whether the last number had a decimal point, so that another point starts a new number.
+    after_point: bool,
+}
+
+impl Writer {
+    fn write(&mut self, command: char, values: &[i64]) {
+        let mut separate = command == self.command;
+        if !separate {
+            self.text.push(command);
+            self.command = command;
+        }
+        for &value in values {
+            let text = number(value, self.decimals);
+            let stands_apart = text.starts_with('-') || (self.after_point && text.starts_with('.'));
+            let gap = if separate && !stands_apart { " " } else { "" };
+            write!(self.text, "{gap}{text}").expect("a String takes any text");
+            (separate, self.after_point) = (true, text.contains('.'));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn data_is_short_and_reads_back() {
+        let path =
+            BezPath::from_svg("M10.004 .5L20.5 .5L20.5 10C20 10.5 11 10.25 10 10Z M1 1L2 3L3 6Z")
+                .unwrap();
+        let data = path_data(&path, 2);
+        assert_eq!(data, "m10 .5h10.5v9.5c-.5.5-9.5.25-10.5 0zm-9 .5l1 2 1 3z");
+        let end = BezPath::from_svg(&data).unwrap().elements()[7];
+        assert_eq!(end, PathEl::LineTo((3.0, 6.0).into()));
+    }
+}

@@ -1,0 +1,29 @@
+//! Turns a bitmap into a few whole, layered, editable vector shapes.
+//!
+//! ```no_run
+//! let bitmap = ivboc::Bitmap::open("logo.png")?;
+//! let scene = ivboc::vectorize(&bitmap, &ivboc::Options::default())?;
+//! std::fs::write("logo.svg", scene.to_svg())?;
+//! # Ok::<(), ivboc::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod bitmap;
+mod control;
+mod error;
+mod export;
+mod pipeline;
+mod scene;
+
+mod options;
+
+pub use kurbo;
+
+pub use bitmap::Bitmap;
+pub use control::{Cancel, Progress};
+pub use error::Error;
+pub use pipeline::{vectorize, vectorize_with};
+pub use scene::{Layer, Paint, Rgba, Scene, Shape, Stop};
+
+pub use options::{Options, Preset};

@@ -1,0 +1,62 @@
+//! Layers, shapes and paints: the data that flows through the stages.
+
+mod contour;
+mod paint;
+
+use kurbo::BezPath;
+
+pub(crate) use contour::{Contour, Segment};
+pub(crate) use paint::Color;
+pub use paint::{Paint, Rgba, Stop};
+
+/// A vector drawing, in the pixel coordinates of the bitmap that it was traced from.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The bitmap's width in pixels.
+    pub width: usize,
+    /// The bitmap's height in pixels.
+    pub height: usize,
+    /// From the bottom to the top. None is empty.
+    pub layers: Vec<Layer>,
+    /// The decimals of a coordinate that matter at the precision of this drawing.
+    pub(crate) decimals: u32,
+}
+
+/// A named group of shapes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// A name for people.
+    pub name: String,
+    /// From the bottom to the top.
+    pub shapes: Vec<Shape>,
+}
+
+/// Closed outlines, filled with one paint by the non-zero rule.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    /// Outer contours run clockwise on screen, holes the other way.
+    pub(crate) contours: Vec<Contour>,
+    /// What fills the shape.
+    pub paint: Paint,
+}
+
+impl Scene {
+    /// Every shape, from the bottom to the top.
+    pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        self.layers.iter().flat_map(|layer| &layer.shapes)
+    }
+}
+
+impl Shape {
+    /// The outline: closed subpaths of lines and cubics.
+    pub fn path(&self) -> BezPath {
+        self.contours.iter().flat_map(Contour::elements).collect()
+    }
+
+    /// How many nodes a node editor shows.
+    pub fn nodes(&self) -> usize {
+        self.contours.iter().map(|contour| contour.segments.len()).sum()
+    }
+}
