@@ -11,10 +11,18 @@
 
 mod bitmap;
 mod control;
+mod edit;
 mod error;
 mod export;
+mod job;
+mod objective;
+mod outline;
 mod pipeline;
+mod propose;
+mod raster;
+mod refine;
 mod scene;
+mod stack;
 
 mod options;
 
@@ -27,3 +35,14 @@ pub use pipeline::{vectorize, vectorize_with};
 pub use scene::{Layer, Paint, Rgba, Scene, Shape, Stop};
 
 pub use options::{Options, Preset};
+
+// TUNING ONLY
+#[macro_export]
+#[doc(hidden)]
+macro_rules! knob {
+    ($n:literal, $d:expr) => {{
+        static V: std::sync::LazyLock<f32> =
+            std::sync::LazyLock::new(|| std::env::var($n).ok().map_or($d, |v| v.parse().unwrap()));
+        *V
+    }};
+}

@@ -1,7 +1,12 @@
 //! The stages, in order.
 
-use crate::scene::{Contour, Layer, Paint, Rgba, Scene, Shape};
-use crate::{Bitmap, Cancel, Error, Options, Progress};
+use crate::job::Job;
+use crate::objective::Prices;
+use crate::propose::hierarchy::{Hierarchy, Thresholds};
+use crate::raster::Cpu;
+use crate::scene::{Layer, Scene};
+use crate::stack::Stack;
+use crate::{Bitmap, Cancel, Error, Options, Progress, edit, knob, outline, refine};
 
 /// Traces a bitmap.
 pub fn vectorize(bitmap: &Bitmap, options: &Options) -> Result<Scene, Error> {
@@ -11,32 +16,42 @@ pub fn vectorize(bitmap: &Bitmap, options: &Options) -> Result<Scene, Error> {
 /// Traces a bitmap, reports progress on the calling thread, and stops when `cancel` says so.
 pub fn vectorize_with(
     bitmap: &Bitmap,
-    _options: &Options,
-    cancel: &Cancel,
-    mut progress: impl FnMut(Progress),
+    options: &Options,
+    _cancel: &Cancel,
+    _progress: impl FnMut(Progress),
 ) -> Result<Scene, Error> {
-    progress(Progress { stage: "tracing", fraction: 0.0 });
-    if cancel.is_cancelled() {
-        return Err(Error::Cancelled);
+    let area = bitmap.pixels.len() as f32;
+    let prices = Prices { node: knob!("PRICE", 0.04) * (area.sqrt() / 500.0).max(1.0) };
+    let backend = Cpu::new(bitmap);
+    let job = Job { bitmap, backend: &backend, prices, background: bitmap.is_opaque() };
+    log::debug!("start");
+    let hierarchy = Hierarchy::new(bitmap, prices);
+    log::debug!("atoms");
+    let regions = hierarchy.cut(
+        Thresholds { border: knob!("BORDER", 0.1), overhead: knob!("K", 30.0) },
+        options.max_paths.unwrap_or(usize::MAX),
+    );
+    log::debug!("regions {}", regions.paints.len());
+    let stack = Stack::new(regions);
+    log::debug!("stack");
+    let mut shapes = outline::trace(bitmap, &stack, job.background, prices);
+    log::debug!("trace {} {}", shapes.len(), shapes.iter().map(|s| s.nodes()).sum::<usize>());
+    for _ in 0..knob!("ROUNDS", 1.0) as usize {
+        let evaluation = refine::gauss_newton(&job, &mut shapes, knob!("S1", 4.0) as usize);
+        edit::prune(&job, &mut shapes, &evaluation);
+        outline::refit(bitmap, &backend, &mut shapes, job.fixed(), prices);
+        log::debug!("refit {} {}", shapes.len(), shapes.iter().map(|s| s.nodes()).sum::<usize>());
     }
-    // The simplest exact tracer: a rectangle for each run of equal pixels.
-    let mut shapes = Vec::new();
-    for y in 0..bitmap.height {
-        let mut x = 0;
-        for run in bitmap.row(y).chunk_by(|a, b| a == b) {
-            let [r, g, b, a] = run[0].map(f32::from);
-            let rect = kurbo::Rect::new(x as f64, y as f64, (x + run.len()) as f64, y as f64 + 1.0);
-            if a > 0.0 {
-                shapes.push(Shape {
-                    contours: vec![Contour::rectangle(rect)],
-                    paint: Paint::Solid(Rgba([r / a, g / a, b / a, a / 255.0])),
-                });
-            }
-            x += run.len();
-        }
-    }
-    progress(Progress { stage: "done", fraction: 1.0 });
-    let layers =
-        (!shapes.is_empty()).then(|| Layer { name: "Shapes".into(), shapes }).into_iter().collect();
-    Ok(Scene { width: bitmap.width, height: bitmap.height, layers, decimals: 2 })
+    let evaluation = refine::gauss_newton(&job, &mut shapes, knob!("S2", 6.0) as usize);
+    edit::prune(&job, &mut shapes, &evaluation);
+    shapes.iter_mut().for_each(|shape| outline::uncross(&mut shape.contours));
+    shapes.retain(|shape| !shape.contours.is_empty());
+    log::debug!("done");
+    let layers = Layer::group(shapes, area.into(), job.background);
+    Ok(Scene {
+        width: bitmap.width,
+        height: bitmap.height,
+        layers,
+        decimals: knob!("DEC", 2.0) as u32,
+    })
 }

@@ -1,8 +1,15 @@
 //! The picture to trace.
 
+mod cracks;
 mod decode;
+mod labels;
+mod window;
 
 use crate::scene::Color;
+
+pub(crate) use cracks::Crack;
+pub(crate) use labels::{Labels, NONE};
+pub(crate) use window::{Span, Window};
 
 /// A picture in memory, as premultiplied 8-bit RGBA.
 ///
@@ -25,11 +32,16 @@ impl Bitmap {
         self.height
     }
 
+    pub(crate) fn window(&self) -> Window {
+        Window { x0: 0, y0: 0, x1: self.width as i32, y1: self.height as i32 }
+    }
+
     pub(crate) fn row(&self, y: usize) -> &[[u8; 4]] {
         &self.pixels[y * self.width..][..self.width]
     }
 
     /// The colour at (x, y), or at the nearest pixel if that lies outside.
+    #[inline(always)]
     pub(crate) fn color(&self, x: i32, y: i32) -> Color {
         let x = x.clamp(0, self.width as i32 - 1) as usize;
         let y = y.clamp(0, self.height as i32 - 1) as usize;

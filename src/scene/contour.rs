@@ -2,7 +2,7 @@
 
 use std::iter::once;
 
-use kurbo::{CubicBez, ParamCurveArea, PathEl, Point, Rect};
+use kurbo::{CubicBez, ParamCurveArea, PathEl, Point, Rect, Vec2};
 
 /// One side of a contour. It ends where the next one starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,6 +64,30 @@ impl Contour {
         self.cubics().map(|cubic| cubic.signed_area()).sum()
     }
 
+    /// Turns the handles at each smooth joint onto one line. A straight side does not turn.
+    pub fn align_handles(&mut self) {
+        for index in 0..self.segments.len() {
+            let (previous, Segment { start, handles, smooth }) =
+                (self.previous(index), self.segments[index]);
+            if !smooth {
+                continue;
+            }
+            let (before, after) = (start - self.cubic(previous).p2, self.cubic(index).p1 - start);
+            let tangent = match (self.segments[previous].handles, handles) {
+                (None, _) => before,
+                (_, None) => after,
+                _ => before + after,
+            };
+            let along = |side: Vec2| tangent * (side.hypot2() / tangent.hypot2().max(1e-12)).sqrt();
+            if let Some([_, handle]) = &mut self.segments[previous].handles {
+                *handle = start - along(before);
+            }
+            if let Some([handle, _]) = &mut self.segments[index].handles {
+                *handle = start + along(after);
+            }
+        }
+    }
+
     /// A closing line is left to the `ClosePath`.
     pub fn elements(&self) -> impl Iterator<Item = PathEl> {
         let sides = self.segments.iter().enumerate().filter_map(|(index, segment)| {
@@ -76,4 +100,47 @@ impl Contour {
         });
         once(PathEl::MoveTo(self.segments[0].start)).chain(sides).chain(once(PathEl::ClosePath))
     }
+}
+
+/// The weights of a cubic's four control points at `t`.
+#[inline(always)]
+pub(crate) fn basis(t: f64) -> [f64; 4] {
+    let u = 1.0 - t;
+    [u * u * u, 3.0 * u * u * t, 3.0 * u * t * t, t * t * t]
+}
+
+pub(crate) fn control_box(cubic: &CubicBez) -> Rect {
+    Rect::from_points(cubic.p0, cubic.p1).union_pt(cubic.p2).union_pt(cubic.p3)
+}
+
+/// How often the closed polygon winds clockwise around `point`.
+pub(crate) fn winding(polygon: &[Point], point: Point) -> i32 {
+    let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
+    sides
+        .filter(|(a, b)| (a.y <= point.y) != (b.y <= point.y))
+        .filter(|(a, b)| a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x) > point.x)
+        .map(|(a, b)| if b.y > a.y { 1 } else { -1 })
+        .sum()
+}
+
+/// How many even steps of t keep the chords within `tolerance` px of the cubic (Wang's bound).
+#[inline(always)]
+pub(crate) fn flat_steps(cubic: &CubicBez, tolerance: f64) -> usize {
+    let bend = |a: Point, b: Point, c: Point| ((a - b) + (c - b)).hypot2();
+    let most = bend(cubic.p0, cubic.p1, cubic.p2).max(bend(cubic.p1, cubic.p2, cubic.p3)).sqrt();
+    (0.75 * most / tolerance).sqrt() as usize + 1
+}
+
+/// The mean of a cubic's chord and its control polygon: within a few percent of its arc length.
+pub(crate) fn rough_length(cubic: &CubicBez) -> f64 {
+    let sides =
+        [cubic.p1 - cubic.p0, cubic.p2 - cubic.p1, cubic.p3 - cubic.p2, cubic.p3 - cubic.p0];
+    0.5 * sides.iter().map(|side| side.hypot2().sqrt()).sum::<f64>()
+}
+
+/// The box around at least one point.
+pub(crate) fn bounds_of(points: &[Point]) -> Rect {
+    points
+        .iter()
+        .fold(Rect::from_points(points[0], points[0]), |bounds, &point| bounds.union_pt(point))
 }

@@ -1,12 +1,17 @@
 //! Layers, shapes and paints: the data that flows through the stages.
 
 mod contour;
+mod layers;
+mod moments;
 mod paint;
 
-use kurbo::BezPath;
+use kurbo::{BezPath, CubicBez, Rect};
 
-pub(crate) use contour::{Contour, Segment};
-pub(crate) use paint::Color;
+pub(crate) use contour::{
+    Contour, Segment, basis, bounds_of, control_box, flat_steps, rough_length, winding,
+};
+pub(crate) use moments::Moments;
+pub(crate) use paint::{Color, Ramp, share_of};
 pub use paint::{Paint, Rgba, Stop};
 
 /// A vector drawing, in the pixel coordinates of the bitmap that it was traced from.
@@ -58,5 +63,15 @@ impl Shape {
     /// How many nodes a node editor shows.
     pub fn nodes(&self) -> usize {
         self.contours.iter().map(|contour| contour.segments.len()).sum()
+    }
+
+    /// Every segment, contour after contour.
+    pub(crate) fn cubics(&self) -> impl Iterator<Item = CubicBez> {
+        self.contours.iter().flat_map(Contour::cubics)
+    }
+
+    /// A box that holds the shape: that of its control points.
+    pub(crate) fn bounds(&self) -> Rect {
+        self.cubics().map(|cubic| control_box(&cubic)).reduce(|a, b| a.union(b)).unwrap_or_default()
     }
 }

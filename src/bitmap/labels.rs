@@ -1,0 +1,36 @@
+//! A number for each pixel: its region, or the shape that shows there.
+
+use rayon::prelude::*;
+
+use super::Span;
+
+/// The label of pixels that belong to nothing, and of all outside the picture.
+pub(crate) const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Labels {
+    pub width: usize,
+    pub height: usize,
+    pub values: Vec<u32>,
+}
+
+impl Labels {
+    #[inline(always)]
+    pub fn get(&self, x: i32, y: i32) -> u32 {
+        let inside = (x as usize) < self.width && (y as usize) < self.height;
+        if inside { self.values[y as usize * self.width + x as usize] } else { NONE }
+    }
+
+    /// Every run of one label, in reading order.
+    pub fn runs(&self) -> Vec<(Span, u32)> {
+        let rows = self.values.par_chunks(self.width).enumerate();
+        rows.flat_map_iter(|(y, row)| Span::runs(row, 0, y as i32)).collect()
+    }
+
+    /// Gives each pixel the label `new[old]`.
+    pub fn rename(&mut self, new: &[u32]) {
+        self.values
+            .par_chunks_mut(1 << 14)
+            .for_each(|chunk| chunk.iter_mut().for_each(|label| *label = new[*label as usize]));
+    }
+}

@@ -1,0 +1,81 @@
+//! Rectangles and row spans of whole pixels.
+
+use kurbo::Rect;
+
+/// The pixels from (`x0`, `y0`) up to but without (`x1`, `y1`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Window {
+    pub x0: i32,
+    pub y0: i32,
+    pub x1: i32,
+    pub y1: i32,
+}
+
+/// The pixels of row `y` from `x0` up to but without `x1`. Spans sort in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub y: i32,
+    pub x0: i32,
+    pub x1: i32,
+}
+
+impl Window {
+    /// The bounds of spans in reading order, of which there is at least one.
+    pub fn around(spans: &[Span]) -> Self {
+        let (x0, x1) = spans
+            .iter()
+            .fold((i32::MAX, i32::MIN), |(x0, x1), span| (x0.min(span.x0), x1.max(span.x1)));
+        Self { x0, y0: spans[0].y, x1, y1: spans[spans.len() - 1].y + 1 }
+    }
+
+    pub fn width(&self) -> usize {
+        (self.x1 - self.x0) as usize
+    }
+
+    pub fn height(&self) -> usize {
+        (self.y1 - self.y0) as usize
+    }
+
+    pub fn area(&self) -> usize {
+        self.width() * self.height()
+    }
+
+    pub fn rect(&self) -> Rect {
+        Rect::new(self.x0.into(), self.y0.into(), self.x1.into(), self.y1.into())
+    }
+
+    /// The pixels of this window that `rect` touches.
+    pub fn crop(&self, rect: Rect) -> Self {
+        let Rect { x0, y0, x1, y1 } = rect.expand();
+        let (x, y) = (
+            |x: f64| (x as i32).clamp(self.x0, self.x1),
+            |y: f64| (y as i32).clamp(self.y0, self.y1),
+        );
+        Self { x0: x(x0), y0: y(y0), x1: x(x1), y1: y(y1) }
+    }
+}
+
+impl Span {
+    pub fn len(&self) -> usize {
+        (self.x1 - self.x0) as usize
+    }
+
+    /// Its place in a grid that is `width` wide.
+    pub fn indices(&self, width: usize) -> std::ops::Range<usize> {
+        let start = self.y as usize * width + self.x0 as usize;
+        start..start + self.len()
+    }
+
+    /// The runs of equal values in row `y`, which starts at column `x`.
+    pub fn runs<T: Copy + PartialEq>(
+        row: &[T],
+        mut x: i32,
+        y: i32,
+    ) -> impl Iterator<Item = (Self, T)> {
+        row.chunk_by(PartialEq::eq).map(move |run| {
+            let x0 = x;
+            x += run.len() as i32;
+            (Self { y, x0, x1: x }, run[0])
+        })
+    }
+}

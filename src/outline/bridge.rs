@@ -1,0 +1,102 @@
+//! What it costs to take a short cut where an outline is hidden.
+
+use kurbo::{ParamCurve, ParamCurveNearest, Point, Rect};
+
+use super::samples::Sample;
+use super::segment::Fit;
+use super::track::Track;
+use crate::knob;
+use crate::scene::{bounds_of, rough_length, winding};
+use crate::stack::Cover;
+
+/// Next to a visible stretch, this much of a hidden one may run along the rim of its cover, in px.
+const RIM: f64 = 2.0;
+
+/// What hides parts of one outline.
+pub(super) struct Shelter<'a> {
+    cover: &'a Cover,
+    shape: u32,
+    islands: Vec<Point>,
+}
+
+impl<'a> Shelter<'a> {
+    /// None if the whole outline is visible.
+    pub fn new(cover: &'a Cover, shape: u32, samples: &[Sample]) -> Option<Self> {
+        let hidden = samples.iter().filter(|sample| sample.contrast.is_none());
+        let bounds = hidden
+            .map(|sample| Rect::from_points(sample.point, sample.point))
+            .reduce(|a, b| a.union(b))?;
+        Some(Self { cover, shape, islands: cover.islands(shape, bounds) })
+    }
+
+    /// Whether something that the shape must not spread over lies in this polygon.
+    pub fn guards(&self, polygon: impl Iterator<Item = Point>) -> bool {
+        if self.islands.is_empty() {
+            return false;
+        }
+        let polygon: Vec<_> = polygon.collect();
+        let bounds = bounds_of(&polygon);
+        self.islands.iter().any(|&island| bounds.contains(island) && winding(&polygon, island) != 0)
+    }
+
+    /// The error of a fit to the samples `from..=to` where it should be hidden and is not, or
+    /// something over `limit`. `t` places a sample on a fitted cubic.
+    pub fn cost(
+        &self,
+        track: &Track,
+        from: usize,
+        to: usize,
+        fit: &Fit,
+        t: impl Fn(usize) -> f64,
+        limit: f32,
+    ) -> f32 {
+        if track.hidden_in(from, to) == 0 {
+            return 0.0;
+        }
+        let curve = fit.cubic;
+        let place = |index: usize| {
+            if fit.is_line {
+                kurbo::Line::new(curve.p0, curve.p3).nearest(track.point(index), 0.0).t
+            } else {
+                t(index - from)
+            }
+        };
+        let length = rough_length(&curve).max(1e-3);
+        let contrast = knob!("EXPO", 1.0) * track.contrast.max(0.02);
+        let (mut cost, mut index) = (0.0, from);
+        while let Some(first) = (index..=to).find(|&index| track.is_hidden(index)) {
+            let last =
+                (first..=to).take_while(|&index| track.is_hidden(index)).last().unwrap_or(first);
+            index = last + 1;
+            let t0 = if first == from { 0.0 } else { place(first - 1) };
+            let t1 = if last == to { 1.0 } else { place(last + 1) };
+            // How much of the rim's allowance is left at each end.
+            let rim = |visible: Option<usize>| {
+                visible.map_or(0.0, |steps| (RIM - steps as f64).max(0.0) / length)
+            };
+            let start = t0
+                + rim((0..RIM as usize).find(|steps| {
+                    !track.is_hidden((first + track.len() - 1 - steps) % track.len())
+                }));
+            let end = t1
+                - rim((0..RIM as usize)
+                    .find(|steps| !track.is_hidden((last + 1 + steps) % track.len())));
+            let steps = ((end - start) * length).ceil().max(0.0) as usize;
+            let each = contrast * ((end - start) * length) as f32 / steps as f32;
+            for step in 0..steps {
+                let point = curve.eval(start + (end - start) * (step as f64 + 0.5) / steps as f64);
+                cost += each * self.cover.exposure(self.shape, point).powi(2);
+                if cost > limit {
+                    return cost;
+                }
+            }
+            let back = (0..=4).map(|step| curve.eval(t1 + (t0 - t1) * f64::from(step) / 4.0));
+            if last > first + 4
+                && self.guards((first..=last).map(|index| track.point(index)).chain(back))
+            {
+                cost += 10.0 * contrast;
+            }
+        }
+        cost
+    }
+}

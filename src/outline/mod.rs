@@ -1,0 +1,165 @@
+//! From pixels to lines and cubics.
+//!
+//! A boundary becomes weighted samples ([`samples`], or [`resample`] once a shape exists), and those
+//! become the chain of segments that costs least ([`knots`]). Hidden stretches weigh nothing, so the
+//! chain bridges them with the simplest curve that stays hidden ([`bridge`]).
+
+mod bridge;
+mod knots;
+mod resample;
+mod samples;
+mod segment;
+mod track;
+mod uncross;
+
+use kurbo::{Point, Vec2};
+use nalgebra::{Matrix2, Vector2};
+use rayon::prelude::*;
+
+use crate::bitmap::{Bitmap, Crack};
+use crate::knob;
+use crate::objective::Prices;
+use crate::raster::{Backend, Request};
+use crate::scene::{Color, Contour, Ramp, Segment, Shape};
+use crate::stack::{Cover, Stack};
+use bridge::Shelter;
+use resample::Evidence;
+use samples::{Sample, Sides, outwards};
+use track::Track;
+
+pub(crate) use uncross::uncross;
+
+struct StackSides<'a> {
+    cover: &'a Cover,
+    ramps: &'a [Ramp],
+    shape: u32,
+}
+
+impl Sides for StackSides<'_> {
+    fn label(&self, x: i32, y: i32) -> u32 {
+        self.cover.owners.get(x, y)
+    }
+
+    fn color(&self, x: i32, y: i32) -> Color {
+        self.ramps.get(self.label(x, y) as usize).map_or(Color::zeros(), |ramp| ramp.at(x, y))
+    }
+
+    fn hides(&self, x: i32, y: i32) -> bool {
+        self.cover.hides(self.shape, x, y)
+    }
+}
+
+/// A shape for each region. With `background`, the lowest fills the canvas.
+pub(crate) fn trace(
+    bitmap: &Bitmap,
+    stack: &Stack,
+    background: bool,
+    prices: Prices,
+) -> Vec<Shape> {
+    let ramps: Vec<_> = stack.paints.iter().map(|paint| paint.ramp()).collect();
+    let shapes = (&stack.paints, &stack.spans).into_par_iter().enumerate().with_max_len(1).map(
+        |(index, (&paint, spans))| {
+            if background && index == 0 {
+                return Shape { contours: vec![Contour::rectangle(bitmap.window().rect())], paint };
+            }
+            let sides = StackSides { cover: &stack.cover, ramps: &ramps, shape: index as u32 };
+            let loops = Crack::loops(spans, |x, y| sides.label(x, y) == sides.shape);
+            let contours = loops.par_iter().filter_map(|cracks| {
+                let samples = samples::along_cracks(bitmap, cracks, &sides);
+                fit(&samples, Shelter::new(&stack.cover, sides.shape, &samples), prices)
+            });
+            let mut contours = contours.collect();
+            uncross(&mut contours);
+            Shape { contours, paint }
+        },
+    );
+    shapes.filter(|shape| !shape.contours.is_empty()).collect()
+}
+
+/// Chooses the knots of refined shapes afresh. The first `fixed` shapes stay as they are.
+pub(crate) fn refit(
+    bitmap: &Bitmap,
+    backend: &dyn Backend,
+    shapes: &mut Vec<Shape>,
+    fixed: usize,
+    prices: Prices,
+) {
+    let evaluation =
+        backend.evaluate(shapes, &Request { edges: true, ..Request::over(bitmap.window()) });
+    let evidence = Evidence::new(shapes, &evaluation.edges);
+    let owners = backend.render(shapes).owners;
+    let runs = owners.runs();
+    let cover =
+        Cover::new(owners, &runs, shapes.iter().map(|shape| shape.paint.is_opaque()).collect());
+    let mut count = 0;
+    let mut number = |contour: &Contour| {
+        count += contour.segments.len();
+        count - contour.segments.len()
+    };
+    let firsts: Vec<Vec<usize>> =
+        shapes.iter().map(|shape| shape.contours.iter().map(&mut number).collect()).collect();
+    shapes.par_iter_mut().zip(firsts).enumerate().skip(fixed).with_max_len(1).for_each(
+        |(index, (shape, firsts))| {
+            let contours = shape.contours.par_iter().zip(firsts).filter_map(|(contour, first)| {
+                let samples = evidence.samples(contour, first, index as u32, &cover);
+                fit(&samples, Shelter::new(&cover, index as u32, &samples), prices)
+            });
+            shape.contours = contours.collect();
+            uncross(&mut shape.contours);
+        },
+    );
+    shapes.retain(|shape| !shape.contours.is_empty());
+}
+
+/// The cheapest contour through a loop of samples, unless the shape is better off without one.
+fn fit(samples: &[Sample], shelter: Option<Shelter>, prices: Prices) -> Option<Contour> {
+    if samples.len() < 3 {
+        return None;
+    }
+    let track = Track::new(samples);
+    let area: f32 = (0..track.len())
+        .map(|i| 0.5 * (track.x[i] * track.y[i + 1] - track.x[i + 1] * track.y[i]))
+        .sum();
+    let all_hidden = track.hidden_in(0, track.len() - 1) == track.len();
+    let is_guarded = || {
+        shelter
+            .as_ref()
+            .is_some_and(|shelter| shelter.guards(samples.iter().map(|sample| sample.point)))
+    };
+    if (all_hidden && !(area < 0.0 && is_guarded()))
+        || area.abs() * track.contrast < knob!("TINY", 2.0) * prices.node
+    {
+        return None;
+    }
+    let links = knots::chain(&track, shelter.as_ref(), prices);
+    let joints: Vec<Point> = (links.iter().zip(links.iter().cycle().skip(links.len() - 1)))
+        .map(|((sample, after), (_, before))| {
+            let (a, b) = (before.cubic, after.cubic);
+            joint(track.point(*sample), [(a.p3, a.p3 - a.p2), (b.p0, b.p1 - b.p0)])
+        })
+        .collect();
+    let segments = links.iter().enumerate().map(|(index, (_, fit))| {
+        let start = joints[index];
+        if fit.is_line {
+            Segment::line(start)
+        } else {
+            Segment { start, ..Segment::curve(fit.cubic) }
+        }
+    });
+    Some(Contour { segments: segments.collect() })
+}
+
+/// Where two segments meet, given the end and the direction of each: at the crossing of their
+/// tangents if they form a corner, and otherwise between their ends.
+fn joint(sample: Point, ends: [(Point, Vec2); 2]) -> Point {
+    let mut matrix = Matrix2::identity() * f64::from(knob!("JOINT", 0.03));
+    let mut pull = Vector2::zeros();
+    for (end, tangent) in ends {
+        let normal = outwards(tangent);
+        let column = Vector2::new(normal.x, normal.y);
+        matrix += column * column.transpose();
+        pull += column * normal.dot(end - sample);
+    }
+    let shift = matrix.try_inverse().unwrap_or_default() * pull;
+    sample + Vec2::new(shift.x, shift.y)
+}

@@ -1,0 +1,83 @@
+//! Samples of where a refined outline should be, from what its pixels say of it.
+//!
+//! Unlike samples from the pixels alone, these know that a corner is sharp, how wide a hairline is,
+//! and how much each stretch really shows.
+
+use kurbo::{ParamCurve, Point};
+
+use super::samples::{Sample, outwards};
+use crate::knob;
+use crate::raster::Edge;
+use crate::scene::Shape;
+use crate::stack::Cover;
+
+/// Evenly spaced places on every segment of a stack, with the edges' evidence shared among them.
+pub(super) struct Evidence {
+    /// For each segment, its first place; then the total. Each segment has both its ends.
+    starts: Vec<usize>,
+    /// Stiffness and pull at each place.
+    sums: Vec<[f32; 2]>,
+}
+
+impl Evidence {
+    pub fn new(shapes: &[Shape], edges: &[Edge]) -> Self {
+        let mut starts = vec![0];
+        for cubic in shapes.iter().flat_map(Shape::cubics) {
+            let length = crate::scene::rough_length(&cubic);
+            starts.push(starts[starts.len() - 1] + length.round().max(1.0) as usize + 1);
+        }
+        let mut sums = vec![[0.0; 2]; starts[starts.len() - 1]];
+        for edge in edges {
+            let (start, end) = (starts[edge.segment as usize], starts[edge.segment as usize + 1]);
+            let place = edge.t * (end - start - 1) as f32;
+            let before = (place as usize).min(end - start - 2);
+            let share = place - before as f32;
+            for (sum, share) in sums[start + before..].iter_mut().zip([1.0 - share, share]) {
+                *sum = [sum[0] + share * edge.stiffness, sum[1] + share * edge.pull];
+            }
+        }
+        Self { starts, sums }
+    }
+
+    /// The samples of the contour whose segments are numbered from `first`.
+    pub fn samples(
+        &self,
+        contour: &crate::scene::Contour,
+        first: usize,
+        shape: u32,
+        cover: &Cover,
+    ) -> Vec<Sample> {
+        let mut places: Vec<(Point, [f32; 2])> = Vec::new();
+        for (index, cubic) in contour.cubics().enumerate() {
+            let sums = &self.sums[self.starts[first + index]..self.starts[first + index + 1] - 1];
+            let knot = places.len();
+            places.extend(
+                sums.iter()
+                    .enumerate()
+                    .map(|(step, &sum)| (cubic.eval(step as f64 / sums.len() as f64), sum)),
+            );
+            let [stiffness, pull] = self.sums[self.starts[first + contour.previous(index) + 1] - 1];
+            places[knot].1 = [sums[0][0] + stiffness, sums[0][1] + pull];
+        }
+        let count = places.len();
+        let sample = |index: usize| {
+            let (point, [stiffness, pull]) = places[index];
+            let (before, after) =
+                (places[(index + count - 1) % count].0, places[(index + 1) % count].0);
+            let length =
+                0.5 * ((point - before).hypot2().sqrt() + (after - point).hypot2().sqrt()) as f32;
+            let normal = outwards(after - before);
+            let contrast = stiffness / length.max(0.1);
+            let is_covered =
+                |probe: Point| cover.hides(shape, probe.x.floor() as i32, probe.y.floor() as i32);
+            if contrast < knob!("HID", 0.02)
+                && (is_covered(point) || is_covered(point + 0.5 * normal))
+            {
+                return Sample { point, contrast: None };
+            }
+            let shift = (pull / (stiffness + 1e-4)).clamp(-0.7, 0.7) * knob!("SHIFT", 1.0);
+            Sample { point: point + normal * f64::from(shift), contrast: Some(contrast) }
+        };
+        (0..count).map(sample).collect()
+    }
+}

@@ -1,0 +1,176 @@
+//! The foot of the hierarchy: runs of equal colour, merged into small even patches band by band.
+
+use rayon::prelude::*;
+
+use super::graph::{Border, Cluster, Graph, Sets};
+use super::region::Region;
+use crate::bitmap::{Bitmap, Labels, Span, color_of};
+use crate::knob;
+use crate::scene::{Color, Moments};
+
+/// Rows in a band: few enough that its graph stays in the cache.
+const BAND_ROWS: usize = 32;
+
+/// Small patches of nearly one colour, which no later step divides.
+pub(super) struct Atoms {
+    pub labels: Labels,
+    /// Whether each pixel is a mixture of the colours on either side of it.
+    pub mixed: Vec<bool>,
+    pub graph: Graph<Region>,
+}
+
+#[derive(Clone, Copy)]
+struct Patch {
+    mean: Color,
+    weight: f32,
+}
+
+impl Cluster for Patch {
+    #[inline]
+    fn merged(&self, other: &Self) -> Self {
+        let weight = self.weight + other.weight;
+        Self { mean: self.mean + (other.mean - self.mean) * (other.weight / weight), weight }
+    }
+
+    #[inline]
+    fn added_error(&self, other: &Self) -> f32 {
+        (self.mean - other.mean).norm_squared() * self.weight * other.weight
+            / (self.weight + other.weight)
+    }
+}
+
+impl Atoms {
+    /// Merges up to the cost `limit`; `overhead` is as in [`Graph::merge`].
+    pub fn find(bitmap: &Bitmap, limit: f32, overhead: f32, gradient_price: f32) -> Self {
+        let Bitmap { width, height, .. } = *bitmap;
+        let (mut values, mut mixed) = (vec![0; width * height], vec![false; width * height]);
+        let size = width * BAND_ROWS;
+        let bands: Vec<_> = (values.par_chunks_mut(size), mixed.par_chunks_mut(size))
+            .into_par_iter()
+            .enumerate()
+            .map(|(index, (labels, mixed))| {
+                band(bitmap, index * BAND_ROWS, limit, overhead, labels, mixed)
+            })
+            .collect();
+
+        let (mut regions, mut borders, mut firsts) = (Vec::new(), Vec::new(), Vec::new());
+        for (sums, inner) in bands {
+            let first = regions.len() as u32;
+            firsts.push(first);
+            regions.extend(
+                sums.into_iter().map(|(moments, area)| Region::new(moments, area, gradient_price)),
+            );
+            borders.extend(inner.into_iter().map(|border| Border {
+                between: border.between.map(|atom| atom + first),
+                ..border
+            }));
+        }
+        values
+            .par_chunks_mut(size)
+            .zip(firsts)
+            .for_each(|(labels, first)| labels.iter_mut().for_each(|label| *label += first));
+        for y in (BAND_ROWS..height).step_by(BAND_ROWS) {
+            let (above, row) = values[(y - 1) * width..][..2 * width].split_at(width);
+            link_rows(bitmap, y, above, row, &mut borders);
+        }
+        let mut graph = Graph::new(regions, borders);
+        graph.contract(Sets::new(graph.clusters.len()));
+        Self { labels: Labels { width, height, values }, mixed, graph }
+    }
+}
+
+/// Labels a band with its own atoms, and returns their moments and areas, and their borders.
+fn band(
+    bitmap: &Bitmap,
+    top: usize,
+    limit: f32,
+    overhead: f32,
+    labels: &mut [u32],
+    mixed: &mut [bool],
+) -> (Vec<(Moments, f32)>, Vec<Border>) {
+    let width = bitmap.width;
+    let (mut spans, mut patches, mut borders) = (Vec::new(), Vec::new(), Vec::new());
+    let mixture = knob!("MIX", 0.002);
+    for (row, mixed) in mixed.chunks_mut(width).enumerate() {
+        let y = top + row;
+        let (above, below) =
+            (bitmap.row(y.saturating_sub(1)), bitmap.row((y + 1).min(bitmap.height - 1)));
+        for (span, pixel) in Span::runs(bitmap.row(y), 0, y as i32) {
+            let (id, columns) = (spans.len() as u32, span.x0 as usize..span.x1 as usize);
+            let mut weight = span.len() as f32;
+            for x in columns
+                .clone()
+                .filter(|&x| span.len() == 1 || (above[x] != pixel && below[x] != pixel))
+            {
+                let between = betweenness(bitmap, x as i32, span.y).max(0.0);
+                weight -= between / (between + mixture);
+                mixed[x] = between > mixture;
+            }
+            labels[row * width..][columns].fill(id);
+            if span.x0 > 0 {
+                borders.push(Border { between: [id - 1, id], length: 1.0 });
+            }
+            spans.push(span);
+            patches.push(Patch { mean: color_of(pixel), weight: weight.max(1e-4) });
+        }
+        if row > 0 {
+            let (above, row) = labels[(row - 1) * width..][..2 * width].split_at(width);
+            link_rows(bitmap, y, above, row, &mut borders);
+        }
+    }
+
+    let mut graph = Graph::new(patches.clone(), borders);
+    for share in [1.0 / 16.0, 1.0 / 4.0, 1.0] {
+        graph.merge(limit * share, overhead, 1);
+    }
+    let mut sums = vec![(Moments::default(), 0.0); graph.clusters.len()];
+    for ((span, Patch { mean, weight }), &atom) in spans.into_iter().zip(patches).zip(&graph.homes)
+    {
+        let count = span.len() as f32;
+        let middle = 0.5 * (count - 1.0);
+        let place = [1.0, middle, middle * (2.0 * count - 1.0) / 3.0].map(|mean| mean * weight);
+        let (moments, area) = &mut sums[atom as usize];
+        *moments += &Moments::of_row(span.x0, span.y, place, [mean * place[0], mean * place[1]]);
+        *area += count;
+        labels[Span { y: span.y - top as i32, ..span }.indices(width)].fill(atom);
+    }
+    (sums, graph.borders)
+}
+
+/// a·(1 − a)·contrast² for a pixel that an edge divides into the shares a and 1 − a. It is zero in
+/// a flat area or beside a hard step, and negative on a thin line.
+#[inline]
+fn betweenness(bitmap: &Bitmap, x: i32, y: i32) -> f32 {
+    let here = bitmap.color(x, y);
+    let along = |dx: i32, dy: i32| {
+        (here - bitmap.color(x - dx, y - dy)).dot(&(bitmap.color(x + dx, y + dy) - here))
+    };
+    along(1, 0) + along(0, 1)
+}
+
+/// Adds the borders between row `y` and the one above it.
+fn link_rows(bitmap: &Bitmap, y: usize, above: &[u32], row: &[u32], borders: &mut Vec<Border>) {
+    let mut start = 0;
+    let thin = knob!("THIN", 0.01);
+    for x in 1..=row.len() {
+        if x < row.len() && above[x] == above[start] && row[x] == row[start] {
+            continue;
+        }
+        borders.push(Border { between: [above[start], row[start]], length: (x - start) as f32 });
+        if x < row.len() && above[x] != above[start] && row[x] != row[start] {
+            // A thin line hangs together at the corners of its pixels.
+            let color = |x: usize, y: usize| color_of(bitmap.row(y)[x]);
+            let (falling, rising) =
+                ([color(x - 1, y - 1), color(x, y)], [color(x, y - 1), color(x - 1, y)]);
+            let twist = (falling[0] + falling[1] - rising[0] - rising[1]).norm_squared();
+            for (ends, between) in
+                [(falling, [above[x - 1], row[x]]), (rising, [above[x], row[x - 1]])]
+            {
+                if twist > thin + 4.0 * (ends[0] - ends[1]).norm_squared() {
+                    borders.push(Border { between, length: 0.0 });
+                }
+            }
+        }
+        start = x;
+    }
+}

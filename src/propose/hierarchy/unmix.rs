@@ -1,0 +1,75 @@
+//! Gives each anti-aliased pixel to the region that covers most of it.
+//!
+//! Merging alone hands such a pixel to the nearest colour, which may be a third one: a grey region
+//! would creep along the edge between black and white.
+
+use rayon::prelude::*;
+
+use crate::bitmap::{Bitmap, Labels};
+use crate::scene::{Color, Ramp};
+
+/// More regions than this around one pixel are ignored.
+const MOST_SIDES: usize = 6;
+
+/// `ramps` has each region's paint.
+pub(super) fn unmix(bitmap: &Bitmap, labels: &mut Labels, mixed: &[bool], ramps: &[Ramp]) {
+    let old = &*labels;
+    let changes: Vec<(usize, u32)> = (mixed.par_chunks(old.width).enumerate())
+        .flat_map_iter(|(y, row)| {
+            (0..row.len()).filter(|&x| row[x]).filter_map(move |x| {
+                let index = y * old.width + x;
+                let label = main_region(bitmap, old, mixed, ramps, x as i32, y as i32)?;
+                (label != old.values[index]).then_some((index, label))
+            })
+        })
+        .collect();
+    changes.into_iter().for_each(|(index, label)| labels.values[index] = label);
+}
+
+/// Of the two regions nearby whose mixture explains the pixel best, the one with the larger share.
+fn main_region(
+    bitmap: &Bitmap,
+    labels: &Labels,
+    mixed: &[bool],
+    ramps: &[Ramp],
+    x: i32,
+    y: i32,
+) -> Option<u32> {
+    let own = labels.get(x, y);
+    if [(-1, 0), (1, 0), (0, -1), (0, 1)].iter().all(|(dx, dy)| labels.get(x + dx, y + dy) == own) {
+        return None;
+    }
+    let (mut sides, mut count) = ([(0, Color::zeros()); MOST_SIDES], 0);
+    for reach in 1..=2 {
+        for row in (y - reach).max(0)..(y + reach + 1).min(labels.height as i32) {
+            for column in (x - reach).max(0)..(x + reach + 1).min(labels.width as i32) {
+                let index = row as usize * labels.width + column as usize;
+                let label = labels.values[index];
+                if !mixed[index]
+                    && count < MOST_SIDES
+                    && sides[..count].iter().all(|side| side.0 != label)
+                {
+                    sides[count] = (label, ramps[label as usize].at(x, y));
+                    count += 1;
+                }
+            }
+        }
+        if count > 1 {
+            break;
+        }
+    }
+    let color = bitmap.color(x, y);
+    let mut best = (f32::INFINITY, None);
+    for (index, &(a, from)) in sides[..count].iter().enumerate() {
+        for &(b, to) in &sides[..index] {
+            let share = share_of(color, from, to);
+            let error = (from + (to - from) * share - color).norm_squared();
+            if error < best.0 {
+                best = (error, Some(if share > 0.5 { b } else { a }));
+            }
+        }
+    }
+    best.1
+}
+
+use crate::scene::share_of;

@@ -1,0 +1,3 @@
+//! The two sources of shapes.
+
+pub(crate) mod hierarchy;

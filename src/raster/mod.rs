@@ -1,0 +1,122 @@
+//! The differentiable rasterizer: what every back end computes.
+//!
+//! A shape covers a pixel by its exact area α. With premultiplied paint c of opacity cₐ,
+//!
+//! ```text
+//! I = A + T · (α·c + (1 − α·cₐ)·U)
+//! ```
+//!
+//! where U is the stack under the shape, A is what the shapes above add, and T is what they let
+//! through. The loss is Σ |I − target|². The derivative of α is an integral along the outline.
+
+mod cpu;
+#[cfg(test)]
+mod tests;
+
+use crate::bitmap::{Bitmap, Labels, Window};
+use crate::scene::{Moments, Shape};
+
+pub(crate) use cpu::Cpu;
+
+/// Draws stacks of shapes and compares them with the one target that it was made for.
+pub(crate) trait Backend: Sync {
+    /// The loss and its derivatives.
+    fn evaluate(&self, shapes: &[Shape], request: &Request) -> Evaluation;
+
+    /// The whole picture.
+    fn render(&self, shapes: &[Shape]) -> Rendering;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    /// Only these pixels count.
+    pub window: Window,
+    /// The lowest squared error that each pixel of the target has had. If given, a pixel's error
+    /// above it counts twice: this is the overlap loss.
+    pub lowest_errors: Option<&'a [f32]>,
+    /// Whether to fill [`Evaluation::edges`].
+    pub edges: bool,
+}
+
+impl Request<'_> {
+    pub fn over(window: Window) -> Self {
+        Self { window, lowest_errors: None, edges: false }
+    }
+}
+
+pub(crate) struct Evaluation {
+    pub loss: f64,
+    /// One for each segment, shape after shape and contour after contour.
+    pub segments: Vec<SegmentTerms>,
+    /// One for each shape.
+    pub shapes: Vec<ShapeTerms>,
+    /// In no particular order.
+    pub edges: Vec<Edge>,
+}
+
+/// The loss near a cubic's control points (x₀, y₀, …, x₃, y₃): for a step d it changes by about
+/// `gradient·d + dᵀ·block·d / 2`.
+///
+/// Where several outlines share a pixel, each block is enlarged to bound their joint effect, so
+/// that all shapes can step at once without overshooting.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SegmentTerms {
+    pub gradient: [f32; 8],
+    pub block: [[f32; 8]; 8],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ShapeTerms {
+    /// Of the colours that the paint should have, weighted by how much of it shows.
+    pub moments: Moments,
+    /// How much the squared error would rise without this shape.
+    pub gain: f64,
+}
+
+/// What one pixel says of the bit of outline inside it: moving that outwards by d px changes the
+/// loss by about `stiffness·d² − 2·pull·d`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    /// An index into [`Evaluation::segments`].
+    pub segment: u32,
+    /// The place along the segment's cubic.
+    pub t: f32,
+    pub stiffness: f32,
+    pub pull: f32,
+}
+
+pub(crate) struct Rendering {
+    pub image: Bitmap,
+    /// For each pixel, the topmost shape that covers most of it.
+    pub owners: Labels,
+}
+
+impl SegmentTerms {
+    /// Adds a spring along the unit `normal` at the point where the control points have the weights
+    /// `basis`. `stiffness` and `pull` are as in [`Edge`].
+    #[inline(always)]
+    pub fn add_spring(&mut self, basis: [f32; 4], normal: [f32; 2], stiffness: f32, pull: f32) {
+        let row: [f32; 8] = std::array::from_fn(|i| basis[i / 2] * normal[i % 2]);
+        for i in 0..8 {
+            self.gradient[i] -= 2.0 * pull * row[i];
+        }
+        for (sums, factor) in self.block.iter_mut().zip(row) {
+            let scale = 2.0 * stiffness * factor;
+            *sums = std::array::from_fn(|j| sums[j] + scale * row[j]);
+        }
+    }
+
+    fn add(&mut self, other: &Self) {
+        let sums = self.gradient.iter_mut().chain(self.block.as_flattened_mut());
+        sums.zip(other.gradient.iter().chain(other.block.as_flattened()))
+            .for_each(|(sum, more)| *sum += more);
+    }
+}
+
+/// Cuts a list with one entry for each segment into one slice for each shape.
+pub(crate) fn by_shape<'a, T>(shapes: &[Shape], mut list: &'a [T]) -> Vec<&'a [T]> {
+    shapes
+        .iter()
+        .map(|shape| list.split_off(..shape.nodes()).expect("one entry for each segment"))
+        .collect()
+}

@@ -1,0 +1,63 @@
+//! Where a shape is hidden by those above it, and so is free to take the simplest course.
+
+use kurbo::{Point, Rect};
+
+use crate::bitmap::{Labels, Span};
+
+/// Which shape shows at each pixel.
+pub(crate) struct Cover {
+    /// Places in the stack, from 0 at the bottom.
+    pub owners: Labels,
+    opaque: Vec<bool>,
+    /// At least one pixel centre of every connected patch of one owner, in reading order.
+    seeds: Vec<(Point, u32)>,
+}
+
+impl Cover {
+    /// `runs` are those of `owners`.
+    pub fn new(owners: Labels, runs: &[(Span, u32)], opaque: Vec<bool>) -> Self {
+        let is_top = |(span, owner): &&(Span, u32)| {
+            (span.x0..span.x1).all(|x| owners.get(x, span.y - 1) != *owner)
+        };
+        let centre = |span: &Span| Point::new(f64::from(span.x0) + 0.5, f64::from(span.y) + 0.5);
+        let seeds =
+            runs.iter().filter(is_top).map(|(span, owner)| (centre(span), *owner)).collect();
+        Self { owners, opaque, seeds }
+    }
+
+    #[inline(always)]
+    fn owner_hides(&self, owner: u32, shape: u32) -> bool {
+        owner > shape && self.opaque.get(owner as usize) == Some(&true)
+    }
+
+    /// Whether an opaque shape lies over `shape` at this pixel.
+    #[inline(always)]
+    pub fn hides(&self, shape: u32, x: i32, y: i32) -> bool {
+        self.owner_hides(self.owners.get(x, y), shape)
+    }
+
+    /// How much an outline of `shape` would show here: ½ at the rim of what hides it, and 0 from a
+    /// pixel further in, where no anti-aliasing lets it through.
+    pub fn exposure(&self, shape: u32, point: Point) -> f32 {
+        let (x, y) = (point.x.floor(), point.y.floor());
+        let spline = |u: f32| [0.5 * (1.0 - u) * (1.0 - u), 0.5 + u * (1.0 - u), 0.5 * u * u];
+        let (across, down) = (spline((point.x - x) as f32), spline((point.y - y) as f32));
+        let mut sum = 0.0;
+        for (row, row_weight) in (y as i32 - 1..).zip(down) {
+            for (column, weight) in (x as i32 - 1..).zip(across) {
+                sum += if self.hides(shape, column, row) { 0.0 } else { row_weight * weight };
+            }
+        }
+        sum
+    }
+
+    /// A point of each patch in `bounds` that `shape` must not spread over.
+    pub fn islands(&self, shape: u32, bounds: Rect) -> Vec<Point> {
+        let [first, last] =
+            [bounds.y0, bounds.y1].map(|y| self.seeds.partition_point(|(seed, _)| seed.y < y));
+        let forbidden = |&&(seed, owner): &&(Point, u32)| {
+            bounds.contains(seed) && owner != shape && !self.owner_hides(owner, shape)
+        };
+        self.seeds[first..last].iter().filter(forbidden).map(|(seed, _)| *seed).collect()
+    }
+}
