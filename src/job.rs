@@ -1,13 +1,17 @@
 //! What every stage of one run needs.
 
 use crate::bitmap::Bitmap;
+use crate::control::Control;
 use crate::objective::Prices;
-use crate::raster::Backend;
+use crate::raster::{Backend, Evaluation, Request};
+use crate::scene::Shape;
 
 pub(crate) struct Job<'a> {
     pub bitmap: &'a Bitmap,
     pub backend: &'a dyn Backend,
+    pub control: &'a Control,
     pub prices: Prices,
+    pub max_paths: usize,
     /// Whether the picture is opaque, so that the lowest shape is a rectangle under all of it.
     pub background: bool,
 }
@@ -16,5 +20,9 @@ impl Job<'_> {
     /// How many shapes at the bottom of the stack keep their outline.
     pub fn fixed(&self) -> usize {
         self.background.into()
+    }
+
+    pub fn evaluate(&self, shapes: &[Shape]) -> Evaluation {
+        self.backend.evaluate(shapes, &Request::over(self.bitmap.window()))
     }
 }

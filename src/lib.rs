@@ -11,7 +11,9 @@
 
 mod bitmap;
 mod control;
+mod bayes;
 mod edit;
+mod effort;
 mod error;
 mod export;
 mod job;

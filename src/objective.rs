@@ -1,6 +1,7 @@
 //! The one objective: squared error + price × description length.
 
 use crate::knob;
+use crate::bitmap::Bitmap;
 use crate::scene::{Paint, Shape};
 
 /// What each part of a drawing must save to pay for itself, in squared error summed over the
@@ -12,6 +13,12 @@ pub(crate) struct Prices {
 }
 
 impl Prices {
+    /// `detail` is the user's option.
+    pub fn new(bitmap: &Bitmap, detail: f32) -> Self {
+        let size = ((bitmap.pixels.len() as f32).sqrt() / knob!("SIZE", 500.0)).max(1.0);
+        Self { node: (knob!("PRICE", 0.04) * size + knob!("NOISE", 25.0) * bitmap.noise()) * (5.0 - detail).exp2() }
+    }
+
     pub fn line(self) -> f32 {
         knob!("LINE", 0.7) * self.node
     }

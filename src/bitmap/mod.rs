@@ -3,6 +3,7 @@
 mod cracks;
 mod decode;
 mod labels;
+mod noise;
 mod window;
 
 use crate::scene::Color;

@@ -16,11 +16,13 @@ use kurbo::{Point, Vec2};
 use nalgebra::{Matrix2, Vector2};
 use rayon::prelude::*;
 
-use crate::bitmap::{Bitmap, Crack};
+use crate::bitmap::{Bitmap, Crack, Span};
+use crate::job::Job;
+use crate::propose::contours::Patch;
 use crate::knob;
 use crate::objective::Prices;
 use crate::raster::{Backend, Request};
-use crate::scene::{Color, Contour, Ramp, Segment, Shape};
+use crate::scene::{Color, Contour, Paint, Ramp, Segment, Shape};
 use crate::stack::{Cover, Stack};
 use bridge::Shelter;
 use resample::Evidence;
@@ -76,6 +78,41 @@ pub(crate) fn trace(
     shapes.filter(|shape| !shape.contours.is_empty()).collect()
 }
 
+/// A patch against the drawing so far, on top of which it goes.
+struct PatchSides<'a> {
+    drawn: &'a Bitmap,
+    spans: Vec<Span>,
+    color: Color,
+}
+
+impl Sides for PatchSides<'_> {
+    fn label(&self, x: i32, y: i32) -> u32 {
+        let after = self.spans.partition_point(|span| (span.y, span.x0) <= (y, x));
+        self.spans[..after].last().is_some_and(|span| span.y == y && x < span.x1).into()
+    }
+
+    fn color(&self, x: i32, y: i32) -> Color {
+        let under = self.drawn.color(x, y);
+        if self.label(x, y) == 1 { self.color + under * (1.0 - self.color.w) } else { under }
+    }
+
+    fn hides(&self, _: i32, _: i32) -> bool {
+        false
+    }
+}
+
+/// A shape for each patch that is to go on top of `drawn`.
+pub(crate) fn trace_patches(job: &Job, drawn: &Bitmap, patches: &[Patch]) -> Vec<Shape> {
+    let shapes = patches.par_iter().map(|patch| {
+        let sides = PatchSides { drawn, spans: Crack::enclosed(&patch.boundary), color: patch.color };
+        let samples = samples::along_cracks(job.bitmap, &patch.boundary, &sides);
+        let mut contours = Vec::from_iter(fit(&samples, None, job.prices));
+        uncross(&mut contours);
+        Shape { contours, paint: Paint::solid(patch.color) }
+    });
+    shapes.filter(|shape| !shape.contours.is_empty()).collect()
+}
+
 /// Chooses the knots of refined shapes afresh. The first `fixed` shapes stay as they are.
 pub(crate) fn refit(
     bitmap: &Bitmap,
@@ -126,7 +163,7 @@ fn fit(samples: &[Sample], shelter: Option<Shelter>, prices: Prices) -> Option<C
             .as_ref()
             .is_some_and(|shelter| shelter.guards(samples.iter().map(|sample| sample.point)))
     };
-    if (all_hidden && !(area < 0.0 && is_guarded()))
+    if (all_hidden && area < 0.0 && !is_guarded())
         || area.abs() * track.contrast < knob!("TINY", 2.0) * prices.node
     {
         return None;

@@ -1,5 +1,6 @@
 //! Moves outlines and paints down the loss of the differentiable rasterizer.
 
+mod adam;
 mod band;
 mod newton;
 
@@ -9,6 +10,8 @@ use crate::job::Job;
 use crate::knob;
 use crate::raster::{Evaluation, Request, by_shape};
 use crate::scene::Shape;
+
+pub(crate) use adam::{LowestErrors, adam};
 
 /// Up to `sweeps` Gauss-Newton steps of all shapes at once, each kept only if the loss falls.
 /// Returns the evaluation of the result.

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::graph::{Border, Cluster, Graph, Sets};
+use super::graph::{Border, Cluster, Graph};
+use crate::propose::sets::Sets;
 use super::region::Region;
 use crate::bitmap::{Bitmap, Labels, Span, color_of};
 use crate::knob;

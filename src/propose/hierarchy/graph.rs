@@ -1,5 +1,7 @@
 //! Greedy merging of neighbouring clusters, in rounds.
 
+use crate::propose::sets::Sets;
+
 /// Pixels that can be merged with others in constant time.
 pub(super) trait Cluster: Copy {
     fn merged(&self, other: &Self) -> Self;
@@ -21,42 +23,6 @@ pub(super) struct Graph<C> {
     pub borders: Vec<Border>,
     /// For each of the clusters that the graph began with, the one that now holds it.
     pub homes: Vec<u32>,
-}
-
-/// Disjoint sets of indices, each named by its lowest member.
-pub(in crate::propose) struct Sets(Vec<u32>);
-
-impl Sets {
-    pub fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    #[inline]
-    pub fn find(&mut self, mut index: u32) -> u32 {
-        while self.0[index as usize] != index {
-            let above = self.0[self.0[index as usize] as usize];
-            self.0[index as usize] = above;
-            index = above;
-        }
-        index
-    }
-
-    /// Joins the sets that have these names, and returns the name of their union.
-    pub fn join(&mut self, a: u32, b: u32) -> u32 {
-        self.0[a.max(b) as usize] = a.min(b);
-        a.min(b)
-    }
-
-    /// For each index, the number of its set, counting from 0 in the order of their names.
-    pub fn numbers(mut self) -> Vec<u32> {
-        let mut count = 0;
-        for index in 0..self.0.len() {
-            let parent = self.0[index] as usize;
-            self.0[index] = if parent == index { count } else { self.0[parent] };
-            count += u32::from(parent == index);
-        }
-        self.0
-    }
 }
 
 impl<C: Cluster> Graph<C> {

@@ -17,7 +17,6 @@ use atoms::Atoms;
 use graph::Graph;
 use region::Region;
 
-pub(super) use graph::Sets;
 
 /// A division of the picture.
 pub(crate) struct Regions {

@@ -1,0 +1,57 @@
+//! What each preset spends, and on which stages.
+
+use crate::bayes::Search;
+use crate::propose::contours::Scoring;
+use crate::{Preset, knob};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effort {
+    /// The search for the hierarchy's thresholds. Without it, the stack starts blank.
+    pub regions: Option<Search>,
+    /// How often the knots of the refined regions are chosen afresh.
+    pub refits: usize,
+    /// At most how many layers of contours go on top.
+    pub layers: usize,
+    /// The search for each of those layers.
+    pub contours: Search,
+    pub scoring: Scoring,
+    /// Adam steps on each new contour.
+    pub adam_steps: usize,
+    /// Gauss-Newton sweeps over all shapes: after each change, and at the end.
+    pub sweeps: [usize; 2],
+}
+
+impl Effort {
+    pub fn of(preset: Preset) -> Self {
+        let balanced = Self {
+            regions: Some(Search { random: knob!("HR", 0.0) as usize, guided: knob!("HG", 0.0) as usize }),
+            refits: knob!("ROUNDS", 1.0) as usize,
+            layers: knob!("LAYERS", 1.0) as usize,
+            contours: Search { random: knob!("CR", 1.0) as usize, guided: knob!("CG", 3.0) as usize },
+            scoring: Scoring::Priced,
+            adam_steps: 0,
+            sweeps: [knob!("S1", 3.0) as usize, knob!("S2", 4.0) as usize],
+        };
+        match preset {
+            Preset::Fast => Self { regions: Some(Search::NONE), refits: 0, layers: 0, sweeps: [0, 2], ..balanced },
+            Preset::Balanced => balanced,
+            Preset::Best => Self {
+                regions: Some(Search { random: 3, guided: 8 }),
+                refits: 3,
+                layers: 3,
+                contours: Search { random: 5, guided: 14 },
+                sweeps: [8, 16],
+                ..balanced
+            },
+            Preset::Paper => Self {
+                regions: None,
+                refits: 0,
+                layers: 256,
+                contours: Search { random: 5, guided: 14 },
+                scoring: Scoring::Published,
+                adam_steps: knob!("ADAM", 100.0) as usize,
+                sweeps: [0, 0],
+            },
+        }
+    }
+}
