@@ -5,7 +5,7 @@
 #[non_exhaustive]
 pub enum Error {
     /// A file could not be read.
-    #[error("{0}")]
+    #[error(transparent)]
     Io(#[from] std::io::Error),
     /// The bytes or pixels are not a picture that can be read.
     #[error("{0}")]

@@ -1,6 +1,9 @@
 //! The one table of options that serves every interface.
 
+use std::fmt;
 use std::time::Duration;
+
+use crate::Error;
 
 /// An amount of effort and a choice of stages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +45,218 @@ impl Default for Options {
             time_limit: None,
             seed: 0,
             threads: None,
+        }
+    }
+}
+
+/// The presets and their names, in the same order.
+const PRESETS: [Preset; 4] = [Preset::Fast, Preset::Balanced, Preset::Best, Preset::Paper];
+const PRESET_NAMES: [&str; 4] = ["fast", "balanced", "best", "paper"];
+
+/// Paths. More than any picture within the size limit has pixels.
+const MOST_PATHS: u64 = 1_000_000_000;
+/// Seconds, about 11 days. A bound keeps the deadline within the clock's range.
+const LONGEST_TIME: f64 = 1_000_000.0;
+/// Threads. Above any machine's cores, and below where a typing slip would exhaust the system.
+const MOST_THREADS: u64 = 1024;
+
+const TABLE: &[OptionRow] = &[
+    OptionRow {
+        name: "preset",
+        placeholder: "NAME",
+        help: "How much effort to spend; paper runs the published method",
+        kind: OptionKind::Choice(&PRESET_NAMES),
+        unset: None,
+        read: |options| {
+            let index = PRESETS.iter().position(|&preset| preset == options.preset);
+            index.map(|index| PRESET_NAMES[index].into())
+        },
+        write: |options, text| {
+            let index = PRESET_NAMES.iter().position(|&name| name == text);
+            options.preset = index.map_or(options.preset, |index| PRESETS[index]);
+        },
+    },
+    OptionRow {
+        name: "detail",
+        placeholder: "LEVEL",
+        help: "Higher keeps more shapes and nodes: each step up halves the price of a node",
+        kind: OptionKind::Number { min: 0.0, max: 10.0 },
+        unset: None,
+        read: |options| Some(options.detail.to_string()),
+        write: |options, text| options.detail = text.parse().unwrap_or(options.detail),
+    },
+    OptionRow {
+        name: "max-paths",
+        placeholder: "N",
+        help: "The most paths that the result may have",
+        kind: OptionKind::Integer { min: 1, max: MOST_PATHS },
+        unset: Some("none"),
+        read: |options| options.max_paths.map(|paths| paths.to_string()),
+        write: |options, text| options.max_paths = text.parse().ok(),
+    },
+    OptionRow {
+        name: "time-limit",
+        placeholder: "SECONDS",
+        help: "After this many seconds, return the best result so far",
+        kind: OptionKind::Number { min: 0.0, max: LONGEST_TIME },
+        unset: Some("none"),
+        read: |options| options.time_limit.map(|limit| limit.as_secs_f64().to_string()),
+        write: |options, text| options.time_limit = text.parse().ok().map(Duration::from_secs_f64),
+    },
+    OptionRow {
+        name: "seed",
+        placeholder: "N",
+        help: "Seeds the search; the same seed gives the same result",
+        kind: OptionKind::Integer { min: 0, max: u64::MAX },
+        unset: None,
+        read: |options| Some(options.seed.to_string()),
+        write: |options, text| options.seed = text.parse().unwrap_or(options.seed),
+    },
+    OptionRow {
+        name: "threads",
+        placeholder: "N",
+        help: "Worker threads; auto is one for each core",
+        kind: OptionKind::Integer { min: 1, max: MOST_THREADS },
+        unset: Some("auto"),
+        read: |options| options.threads.map(|threads| threads.to_string()),
+        write: |options, text| options.threads = text.parse().ok(),
+    },
+];
+
+impl Options {
+    /// Every option that [`set`](Self::set) takes.
+    pub const TABLE: &[OptionRow] = TABLE;
+
+    /// Sets an option from its name and its value as text. An error leaves the options unchanged.
+    ///
+    /// ```
+    /// let mut options = ivboc::Options::default();
+    /// options.set("max-paths", "46")?;
+    /// assert_eq!(options.max_paths, Some(46));
+    /// # Ok::<(), ivboc::Error>(())
+    /// ```
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let row = TABLE.iter().find(|row| row.name == name).ok_or_else(|| {
+            let names: Vec<_> = TABLE.iter().map(|row| row.name).collect();
+            Error::Option(format!("unknown option {name:?}; the options are {}", names.join(", ")))
+        })?;
+        row.check(text)?;
+        (row.write)(self, text);
+        Ok(())
+    }
+
+    /// Holds fields that were assigned directly to the ranges of the table.
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        TABLE.iter().try_for_each(|row| row.check(&row.value(self)))
+    }
+}
+
+/// One option, as every interface presents it.
+#[derive(Debug)]
+pub struct OptionRow {
+    /// Lower case with hyphens. The command's flag is `--name`.
+    pub name: &'static str,
+    /// Stands for the value in a usage line.
+    pub placeholder: &'static str,
+    /// What the option does, in one line.
+    pub help: &'static str,
+    /// The values that it takes.
+    pub kind: OptionKind,
+    /// A further value, for an option that need not be set: the word that unsets it.
+    pub unset: Option<&'static str>,
+    /// The field as text, or `None` if it is unset.
+    read: fn(&Options) -> Option<String>,
+    /// Stores text that `check` has accepted.
+    write: fn(&mut Options, &str),
+}
+
+impl OptionRow {
+    /// The option's value in `options`, as text that [`Options::set`] takes.
+    pub fn value(&self, options: &Options) -> String {
+        (self.read)(options).unwrap_or_else(|| self.unset.unwrap_or_default().into())
+    }
+
+    /// The value that the option has until it is set.
+    pub fn default_value(&self) -> String {
+        self.value(&Options::default())
+    }
+
+    /// The values that the option takes, in words.
+    pub fn accepted(&self) -> String {
+        match self.unset {
+            Some(word) => format!("{}, or {word}", self.kind),
+            None => self.kind.to_string(),
+        }
+    }
+
+    fn check(&self, text: &str) -> Result<(), Error> {
+        if self.unset == Some(text) || self.kind.admits(text) {
+            return Ok(());
+        }
+        Err(Error::Option(format!("{} must be {}, not {text:?}", self.name, self.accepted())))
+    }
+}
+
+/// The values that an option takes. Ranges include both ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum OptionKind {
+    /// One of these words.
+    Choice(&'static [&'static str]),
+    /// A whole number.
+    Integer {
+        /// The least value.
+        min: u64,
+        /// The greatest value.
+        max: u64,
+    },
+    /// A number that may have a fraction, written with a point.
+    Number {
+        /// The least value.
+        min: f64,
+        /// The greatest value.
+        max: f64,
+    },
+}
+
+impl OptionKind {
+    fn admits(self, text: &str) -> bool {
+        match self {
+            Self::Choice(words) => words.contains(&text),
+            Self::Integer { min, max } => text.parse().is_ok_and(|n| (min..=max).contains(&n)),
+            Self::Number { min, max } => text.parse().is_ok_and(|x| (min..=max).contains(&x)),
+        }
+    }
+}
+
+impl fmt::Display for OptionKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Choice(words) => write!(f, "one of {}", words.join(", ")),
+            Self::Integer { min, max: u64::MAX } => write!(f, "a 64-bit whole number from {min}"),
+            Self::Integer { min, max } => write!(f, "a whole number from {min} to {max}"),
+            Self::Number { min, max } => write!(f, "a number from {min} to {max}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fields_assigned_directly_are_held_to_the_table() {
+        let valid = Options::default();
+        valid.validate().unwrap();
+        for (options, name) in [
+            (Options { detail: f32::NAN, ..valid.clone() }, "detail"),
+            (Options { detail: 10.5, ..valid.clone() }, "detail"),
+            (Options { max_paths: Some(0), ..valid.clone() }, "max-paths"),
+            (Options { threads: Some(0), ..valid.clone() }, "threads"),
+            (Options { time_limit: Some(Duration::MAX), ..valid.clone() }, "time-limit"),
+        ] {
+            let message = options.validate().unwrap_err().to_string();
+            assert!(message.starts_with(&format!("{name} must be")), "{message}");
         }
     }
 }

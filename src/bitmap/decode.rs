@@ -1,39 +1,150 @@
 //! From files, encoded bytes and raw pixels to a [`Bitmap`].
 
+mod premultiply;
+mod truncation;
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
 use super::Bitmap;
 use crate::Error;
 
+/// A file or a byte slice behind one type, so that each decoder is compiled once.
+trait Source: BufRead + Seek {}
+impl<T: BufRead + Seek> Source for T {}
+
 impl Bitmap {
-    /// Reads a picture file.
+    /// The longest side in pixels. Up to here an `f32` coordinate resolves 1/256 px.
+    pub const MAX_SIDE: usize = 32_768;
+    /// The most pixels, which take about 1 GB. A short file can claim any size.
+    pub const MAX_PIXELS: usize = 256_000_000;
+
+    /// Reads a picture file, as [`decode`](Self::decode) reads its bytes.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::decode(&std::fs::read(path)?)
+        let mut file = File::open(path)?;
+        if file.metadata()?.is_file() {
+            return read(&mut BufReader::new(file));
+        }
+        // Decoders seek, and a pipe cannot.
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        Self::decode(&bytes)
     }
 
-    /// Decodes the bytes of a picture file.
+    /// Decodes a PNG, JPEG, GIF, WebP, BMP or TIFF file, and turns it as its EXIF data says.
+    ///
+    /// The content tells the format. Of an animation or of several pages, the first is read.
+    /// A picture beyond [`MAX_SIDE`](Self::MAX_SIDE) or [`MAX_PIXELS`](Self::MAX_PIXELS) is refused
+    /// from its header.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        let image =
-            image::load_from_memory(bytes).map_err(|e| Error::Picture(e.to_string()))?.into_rgba8();
-        let (width, height) = (image.width() as usize, image.height() as usize);
-        Self::from_rgba(width, height, width * 4, &image)
+        read(&mut Cursor::new(bytes))
     }
 
     /// Copies 8-bit RGBA pixels with straight alpha, whose rows start `stride` bytes apart.
+    ///
+    /// The last row needs no padding.
     pub fn from_rgba(
         width: usize,
         height: usize,
         stride: usize,
         bytes: &[u8],
     ) -> Result<Self, Error> {
-        let premultiply = |&[r, g, b, a]: &[u8; 4]| {
-            let scale = |c: u8| ((u32::from(c) * u32::from(a) + 127) / 255) as u8;
-            [scale(r), scale(g), scale(b), a]
-        };
+        check_size(width, height)?;
+        let row_bytes = width * 4;
+        if stride < row_bytes {
+            return Err(Error::Picture(format!(
+                "the stride is {stride} bytes, but a row of {width} pixels takes {row_bytes}"
+            )));
+        }
+        let needed = stride.saturating_mul(height - 1).saturating_add(row_bytes);
+        if bytes.len() < needed {
+            return Err(Error::Picture(format!(
+                "the pixels are cut short: {height} rows take {needed} bytes, not {}",
+                bytes.len()
+            )));
+        }
         let mut pixels = Vec::with_capacity(width * height);
-        for y in 0..height {
-            pixels.extend(bytes[y * stride..][..width * 4].as_chunks().0.iter().map(premultiply));
+        for row in bytes.chunks(stride).take(height) {
+            pixels.extend(row[..row_bytes].as_chunks().0.iter().map(|&p| premultiply::pixel(p)));
         }
         Ok(Self { width, height, pixels })
     }
+}
+
+fn check_size(width: usize, height: usize) -> Result<(), Error> {
+    if width == 0 || height == 0 {
+        return Err(Error::Picture(format!("the picture has no pixels: {width} x {height}")));
+    }
+    if width.max(height) > Bitmap::MAX_SIDE || width * height > Bitmap::MAX_PIXELS {
+        return Err(Error::Picture(format!(
+            "the picture is too large: {width} x {height} pixels, \
+             and the limits are {} a side and {} megapixels",
+            Bitmap::MAX_SIDE,
+            Bitmap::MAX_PIXELS / 1_000_000
+        )));
+    }
+    Ok(())
+}
+
+fn read(source: &mut dyn Source) -> Result<Bitmap, Error> {
+    let length = source.seek(SeekFrom::End(0))?;
+    source.rewind()?;
+    if length == 0 {
+        return Err(Error::Picture("the file is empty".into()));
+    }
+    let format = image::guess_format(source.fill_buf()?).ok().filter(ImageFormat::reading_enabled);
+    let format = format.ok_or_else(|| {
+        Error::Picture("not a picture in a known format (PNG, JPEG, GIF, WebP, BMP, TIFF)".into())
+    })?;
+    let name = format!("{format:?}").to_uppercase();
+    let cut_short = || Error::Picture(format!("the {name} file is cut short"));
+    if truncation::ends_early(format, source, length)? {
+        return Err(cut_short());
+    }
+    source.rewind()?;
+    // The JPEG decoder reads the whole file first, so its position tells nothing.
+    let reads_as_it_goes = format != ImageFormat::Jpeg;
+    match read_pixels(format, source) {
+        Ok(bitmap) => Ok(bitmap),
+        Err(Fault::Size(error)) => Err(error),
+        Err(Fault::Decoder(ImageError::Unsupported(cause))) => {
+            Err(Error::Picture(format!("this kind of {name} file is not supported: {cause}")))
+        }
+        Err(_) if reads_as_it_goes && source.stream_position()? >= length => Err(cut_short()),
+        Err(Fault::Decoder(cause)) => {
+            let cause = cause.to_string();
+            Err(Error::Picture(format!("the {name} file is damaged: {}", cause.trim_end())))
+        }
+    }
+}
+
+/// Why a file of a known format gave no bitmap.
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error(transparent)]
+    Size(#[from] Error),
+    #[error(transparent)]
+    Decoder(#[from] ImageError),
+}
+
+fn read_pixels(format: ImageFormat, source: &mut dyn Source) -> Result<Bitmap, Fault> {
+    let mut decoder = ImageReader::with_format(source, format).into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    check_size(width as usize, height as usize)?;
+    // The default allowance suits metadata. TIFF and GIF also keep a frame and a strip of their own.
+    let mut limits = Limits::default();
+    limits.max_alloc = limits.max_alloc.map(|bytes| bytes + 2 * decoder.total_bytes());
+    decoder.set_limits(limits)?;
+    let orientation = decoder.orientation()?;
+
+    let bytes = premultiply::read(decoder)?;
+    let image = RgbaImage::from_raw(width, height, bytes).expect("four bytes for each pixel");
+    let mut image = DynamicImage::from(image);
+    image.apply_orientation(orientation);
+    let (width, height) = (image.width() as usize, image.height() as usize);
+    let pixels = bytemuck::cast_slice_box(image.into_bytes().into_boxed_slice()).into_vec();
+    Ok(Bitmap { width, height, pixels })
 }
