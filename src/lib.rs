@@ -16,6 +16,7 @@ mod export;
 mod pipeline;
 mod scene;
 
+mod ffi;
 mod options;
 
 pub use kurbo;
@@ -26,4 +27,4 @@ pub use error::Error;
 pub use pipeline::{vectorize, vectorize_with};
 pub use scene::{Layer, Paint, Rgba, Scene, Shape, Stop};
 
-pub use options::{Options, Preset};
+pub use options::{OptionKind, OptionRow, Options, Preset};
