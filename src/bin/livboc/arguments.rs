@@ -1,0 +1,76 @@
+//! The command line. Its options come from the library's table.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, Command, value_parser};
+use ivboc::{OptionRow, Options};
+
+use crate::failure::Failure;
+use crate::input::Input;
+
+/// The file name that stands for standard input or output.
+pub const STANDARD_STREAM: &str = "-";
+
+pub struct Arguments {
+    pub input: Input,
+    pub output: Option<PathBuf>,
+    pub options: Options,
+    pub quiet: bool,
+}
+
+impl Arguments {
+    /// For `--help`, `--version` and a malformed line, clap prints its text and exits.
+    pub fn parse() -> Result<Self, Failure> {
+        let mut matches = command().get_matches();
+        let mut options = Options::default();
+        for row in Options::TABLE {
+            if let Some(text) = matches.get_one::<String>(row.name) {
+                // The library's message starts with the option's name.
+                options.set(row.name, text).map_err(|e| Failure::Usage(format!("--{e}")))?;
+            }
+        }
+        Ok(Self {
+            input: Input::new(matches.remove_one("input").expect("clap requires it")),
+            output: matches.remove_one("output"),
+            options,
+            quiet: matches.get_flag("quiet"),
+        })
+    }
+}
+
+fn command() -> Command {
+    let input = Arg::new("input")
+        .value_name("IN")
+        .value_parser(value_parser!(PathBuf))
+        .required(true)
+        .help("A PNG, JPEG, GIF, WebP, BMP or TIFF file, or - for standard input");
+    let output = Arg::new("output")
+        .short('o')
+        .long("output")
+        .value_name("OUT.svg")
+        .value_parser(value_parser!(PathBuf))
+        .help("The SVG file, or - for standard output\n[default: IN with the extension .svg]");
+    let quiet = Arg::new("quiet")
+        .short('q')
+        .long("quiet")
+        .action(ArgAction::SetTrue)
+        .help("Print nothing but errors");
+    Command::new("livboc")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .arg_required_else_help(true)
+        .args_override_self(true)
+        .args([input, output])
+        .args(Options::TABLE.iter().map(flag))
+        .arg(quiet)
+        .after_help("Example:\n  livboc logo.png -o logo.svg")
+}
+
+fn flag(row: &OptionRow) -> Arg {
+    Arg::new(row.name)
+        .long(row.name)
+        .value_name(row.placeholder)
+        // So that the table, not clap, explains what is wrong with -1.
+        .allow_negative_numbers(true)
+        .help(format!("{}\n[{}; default: {}]", row.help, row.accepted(), row.default_value()))
+}
