@@ -1,0 +1,62 @@
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+VENV := $(TARGET)/venv
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+# Debian packages that the tests need. Inkscape only recommends the modules that inkex imports.
+PACKAGES := bsdutils g++ inkscape python3-cssselect python3-lxml python3-numpy python3-venv \
+	valgrind xauth xvfb
+
+# The shell expands this, so the folder may have any name.
+PROFILE := $${INKSCAPE_PROFILE_DIR:-$${XDG_CONFIG_HOME:-$$HOME/.config}/inkscape}
+EXTENSION := "$(PROFILE)/extensions/livboc"
+
+.PHONY: build example install-inkscape uninstall-inkscape header format \
+	test lint test-rust test-inkscape packages
+
+# The command and the library, in $(TARGET)/release.
+build:
+	cargo build --release --locked
+
+example: build
+	$(TARGET)/release/livboc examples/balloon.png -o $(TARGET)/balloon.svg
+
+install-inkscape: build
+	install -d $(EXTENSION)
+	install -m 644 inkscape-extension/*.inx inkscape-extension/*.py \
+		$(TARGET)/release/libivboc.so $(EXTENSION)
+
+uninstall-inkscape:
+	rm -rf $(EXTENSION)
+
+# Refreshes the committed header after a change in src/ffi.
+header:
+	IVBOC_HEADER_COPY=include/ivboc.h cargo check --lib
+
+format: $(VENV)/installed
+	cargo fmt
+	$(VENV)/bin/ruff format
+
+test: lint test-rust test-inkscape
+
+lint: $(VENV)/installed
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+
+test-rust: packages
+	cargo test --locked
+
+test-inkscape: packages build $(VENV)/installed
+	$(VENV)/bin/pytest
+
+packages:
+	@dpkg --status $(PACKAGES) >/dev/null 2>&1 || { $(SUDO) apt-get update && \
+		$(SUDO) env DEBIAN_FRONTEND=noninteractive \
+		apt-get install --yes --no-install-recommends $(PACKAGES); }
+
+$(VENV)/installed: requirements-dev.txt | packages
+	python3 -m venv --clear $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@

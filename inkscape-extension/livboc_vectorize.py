@@ -1,0 +1,111 @@
+"""Extensions > Raster > Vectorize with LIVBOC: replaces the selected bitmaps with layered paths.
+
+Inkscape shows anything on standard error in a modal dialog, so only a failure prints.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import inkex
+from lxml import etree
+from lxml.etree import _Element as Element
+
+import ivboc
+from livboc_document import INKSCAPE, Ids, UnusableBitmapError, bitmaps_in
+from livboc_group import build_group, insert_group
+from livboc_source import picture_of
+
+
+class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on mypy's path.
+    """Replaces the selected bitmaps with layered paths."""
+
+    def add_arguments(self, pars: ArgumentParser) -> None:
+        """The dialog's fields. The library checks those that are its options."""
+        pars.add_argument("--preset", required=True)
+        pars.add_argument("--detail", required=True)
+        pars.add_argument("--max-paths", required=True)
+        pars.add_argument("--time-limit", required=True, type=float)
+        pars.add_argument("--keep-original", required=True, type=inkex.Boolean)
+
+    def effect(self) -> None:
+        """Traces every bitmap before it changes any. A failure ends the script with no output."""
+        # Inkscape cannot stop a script, which even outlives it.
+        deadline = time.monotonic() + self.options.time_limit
+        images = list(dict.fromkeys(bitmaps_in(self.svg.selection.values())))
+        if not images:
+            raise inkex.AbortExtension("Select a bitmap, or a group that holds one.")
+        library = _load_library()
+        bitmaps = [self._read(library, image) for image in images]
+
+        ids = Ids(self.svg)
+        built = []
+        for index, (image, bitmap) in enumerate(zip(images, bitmaps, strict=True)):
+            seconds = max(deadline - time.monotonic(), 0) / (len(images) - index)
+            with _blaming(image):
+                scene = library.vectorize(bitmap, self._settings(seconds))
+                if scene.layer_count:
+                    built.append((image, *build_group(image, self._style_of(image), scene, ids)))
+        if not built:
+            with _blaming(images[0]):
+                raise UnusableBitmapError("nothing in it is visible")
+        for image, group, definitions in built:
+            insert_group(image, group, definitions, keep_original=self.options.keep_original)
+
+    def save(self, stream: BinaryIO) -> None:
+        """Writes UTF-8. inkex writes ASCII, which garbles other letters in comments."""
+        stream.write(etree.tostring(self.document, encoding="UTF-8"))
+
+    def _read(self, library: ivboc.Library, image: Element) -> ivboc.Bitmap:
+        # The input is a temporary copy, and Inkscape rewrites some links to be relative to it.
+        documents = self.options.input_file, os.environ.get("DOCUMENT_PATH")
+        folders = [Path(path).parent for path in documents if path and isinstance(path, str)]
+        with _blaming(image):
+            picture = picture_of(image, folders)
+            return library.open(picture) if isinstance(picture, Path) else library.decode(picture)
+
+    def _settings(self, seconds: float) -> dict[str, object]:
+        return {
+            "preset": self.options.preset,
+            "detail": self.options.detail,
+            "max-paths": "none" if self.options.max_paths == "0" else self.options.max_paths,
+            "time-limit": seconds,
+        }
+
+    def _style_of(self, image: Element) -> str:
+        """The bitmap's style, after the rules that select it and might not select a group."""
+        rules = []
+        # inkex fails on a selector with a namespace. Rules by class still reach the group.
+        with suppress(etree.XPathError):
+            rules = list(self.svg.stylesheets.lookup_specificity(image.get("id")))
+        rules.sort(key=lambda rule: rule[1])
+        declarations = [f"{name}:{value}" for style, _ in rules for name, value in style.items()]
+        return ";".join([*declarations, image.attrib.get("style", "")])
+
+
+def _load_library() -> ivboc.Library:
+    try:
+        return ivboc.Library(Path(__file__).parent)
+    except OSError as error:
+        message = f"Cannot load the LIVBOC library: {error}. Install the extension again."
+        raise inkex.AbortExtension(message) from None
+
+
+@contextmanager
+def _blaming(image: Element) -> Iterator[None]:
+    """Turns a failure into the one message that the user sees."""
+    try:
+        yield
+    except (UnusableBitmapError, ivboc.Error) as error:
+        name = image.get(INKSCAPE + "label") or image.get("id")
+        raise inkex.AbortExtension(f'Cannot vectorize the bitmap "{name}": {error}.') from None
+
+
+if __name__ == "__main__":
+    Vectorize().run()

@@ -1,0 +1,83 @@
+"""Runs the installed extension, through Inkscape's menu action or as Inkscape's child."""
+
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+from PIL import Image, ImageChops, ImageFilter
+
+ACTION = "org.livboc.vectorize"
+# Seconds after which a run counts as hung, which is what an error dialog does to a batch run.
+HUNG = 120
+# Pixels of the exported page. Inkscape blurs an enlarged bitmap, so looks are compared blurred.
+BLUR_RADIUS = 4
+# The largest difference after blurring, of 255. A shift by two pixels exceeds it.
+TOLERANCE = 32
+
+
+@dataclass
+class Outcome:
+    """The document after the extension, and the page before and after."""
+
+    root: ElementTree.Element
+    before: Path
+    after: Path
+
+    def find(self, name: str) -> ElementTree.Element:
+        (element,) = self.root.iterfind(f".//*[@id='{name}']")
+        return element
+
+    def assert_same_look(self) -> None:
+        pages = [Image.open(path).convert("RGBA") for path in (self.before, self.after)]
+        assert pages[0].getbbox(), "the page was blank to begin with"
+        blur = ImageFilter.BoxBlur(BLUR_RADIUS)
+        premultiplied = (page.convert("RGBa").split() for page in pages)
+        for before, after in zip(*premultiplied, strict=True):
+            _, worst = ImageChops.difference(before.filter(blur), after.filter(blur)).getextrema()
+            assert worst <= TOLERANCE, f"compare {self.before} with {self.after}"
+
+
+@dataclass
+class Inkscape:
+    profile: Path
+    folder: Path
+
+    def save(self, document: str) -> Path:
+        path = self.folder / "drawing.svg"
+        path.write_text(document, encoding="utf-8")
+        return path
+
+    def vectorize(self, document: str, *selections: str, **dialog: str) -> Outcome:
+        """Runs the menu action once for each selection: ids with commas between them."""
+        fields = (f'{ACTION}.{key.replace("_", "-")}="{value}"' for key, value in dialog.items())
+        preferences = (
+            f'<inkscape version="1"><group id="extensions" {" ".join(fields)}/></inkscape>'
+        )
+        (self.profile / "preferences.xml").write_text(preferences)
+        before, after, result = (self.folder / n for n in ("before.png", "after.png", "after.svg"))
+        actions = ["export-area-page", f"export-filename:{before}", "export-do"]
+        for selection in selections or ["pick"]:
+            actions += ["select-clear", f"select-by-id:{selection}", f"{ACTION}.noprefs"]
+        actions += [f"export-filename:{after}", "export-do", f"export-filename:{result}"]
+        actions += ["export-do", "window-close"]
+        command = ["xvfb-run", "-a", "timeout", str(HUNG), "inkscape", "--batch-process"]
+        subprocess.run(
+            [*command, self.save(document), f"--actions={';'.join(actions)}"],
+            env=os.environ | {"INKSCAPE_PROFILE_DIR": str(self.profile)},
+            check=True,
+        )
+        return Outcome(ElementTree.parse(result).getroot(), before, after)
+
+    def run_script(self, document: str, *words: str) -> subprocess.CompletedProcess[str]:
+        """Starts the script as Inkscape does. In Inkscape, a message would wait for a click."""
+        defaults = "--preset=fast --detail=5 --max-paths=0 --time-limit=60 --keep-original=false"
+        script = self.profile / "extensions/livboc/livboc_vectorize.py"
+        return subprocess.run(
+            ["/usr/bin/python3", script, *defaults.split(), *words, self.save(document)],
+            env=os.environ | {"PYTHONPATH": "/usr/share/inkscape/extensions"},
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
