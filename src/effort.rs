@@ -24,16 +24,28 @@ pub(crate) struct Effort {
 impl Effort {
     pub fn of(preset: Preset) -> Self {
         let balanced = Self {
-            regions: Some(Search { random: knob!("HR", 0.0) as usize, guided: knob!("HG", 0.0) as usize }),
+            regions: Some(Search {
+                random: knob!("HR", 0.0) as usize,
+                guided: knob!("HG", 0.0) as usize,
+            }),
             refits: knob!("ROUNDS", 1.0) as usize,
             layers: knob!("LAYERS", 1.0) as usize,
-            contours: Search { random: knob!("CR", 1.0) as usize, guided: knob!("CG", 3.0) as usize },
+            contours: Search {
+                random: knob!("CR", 1.0) as usize,
+                guided: knob!("CG", 3.0) as usize,
+            },
             scoring: Scoring::Priced,
             adam_steps: 0,
             sweeps: [knob!("S1", 3.0) as usize, knob!("S2", 4.0) as usize],
         };
         match preset {
-            Preset::Fast => Self { regions: Some(Search::NONE), refits: 0, layers: 0, sweeps: [0, 2], ..balanced },
+            Preset::Fast => Self {
+                regions: Some(Search::NONE),
+                refits: 0,
+                layers: 0,
+                sweeps: [0, 2],
+                ..balanced
+            },
             Preset::Balanced => balanced,
             Preset::Best => Self {
                 regions: Some(Search { random: 3, guided: 8 }),

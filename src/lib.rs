@@ -9,15 +9,17 @@
 
 #![warn(missing_docs)]
 
+mod bayes;
 mod bitmap;
 mod control;
-mod bayes;
 mod edit;
 mod effort;
 mod error;
 mod export;
+mod ffi;
 mod job;
 mod objective;
+mod options;
 mod outline;
 mod pipeline;
 mod propose;
@@ -25,8 +27,6 @@ mod raster;
 mod refine;
 mod scene;
 mod stack;
-
-mod options;
 
 pub use kurbo;
 
@@ -36,7 +36,7 @@ pub use error::Error;
 pub use pipeline::{vectorize, vectorize_with};
 pub use scene::{Layer, Paint, Rgba, Scene, Shape, Stop};
 
-pub use options::{Options, Preset};
+pub use options::{OptionKind, OptionRow, Options, Preset};
 
 // TUNING ONLY
 #[macro_export]

@@ -21,11 +21,23 @@ pub fn vectorize(bitmap: &Bitmap, options: &Options) -> Result<Scene, Error> {
 }
 
 /// Traces a bitmap, reports progress on the calling thread, and stops when `cancel` says so.
-pub fn vectorize_with(bitmap: &Bitmap, options: &Options, cancel: &Cancel, progress: impl FnMut(Progress)) -> Result<Scene, Error> {
-    Control::run(options, cancel, progress, |control| trace(bitmap, options, Effort::of(options.preset), control))
+pub fn vectorize_with(
+    bitmap: &Bitmap,
+    options: &Options,
+    cancel: &Cancel,
+    progress: impl FnMut(Progress),
+) -> Result<Scene, Error> {
+    Control::run(options, cancel, progress, |control| {
+        trace(bitmap, options, Effort::of(options.preset), control)
+    })
 }
 
-pub(crate) fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) -> Scene {
+pub(crate) fn trace(
+    bitmap: &Bitmap,
+    options: &Options,
+    effort: Effort,
+    control: &Control,
+) -> Scene {
     let job = &Job {
         bitmap,
         backend: &Cpu::new(bitmap),
@@ -40,12 +52,18 @@ pub(crate) fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control:
         Some(search) => {
             let hierarchy = Hierarchy::new(bitmap, job.prices);
             log::debug!("atoms");
-            let regions = hierarchy.cut(Thresholds { border: knob!("BORDER", 0.1), overhead: knob!("K", 30.0) }, job.max_paths);
+            let regions = hierarchy.cut(
+                Thresholds { border: knob!("BORDER", 0.1), overhead: knob!("K", 30.0) },
+                job.max_paths,
+            );
             drop(hierarchy);
             control.report("outlining", 0.2);
             outline::trace(bitmap, &Stack::new(regions), job.background, job.prices)
         }
-        None => Vec::from_iter(job.background.then(|| Shape { contours: vec![Contour::rectangle(bitmap.window().rect())], paint: Paint::Solid(Rgba([1.0; 4])) })),
+        None => Vec::from_iter(job.background.then(|| Shape {
+            contours: vec![Contour::rectangle(bitmap.window().rect())],
+            paint: Paint::Solid(Rgba([1.0; 4])),
+        })),
     };
     control.report("refining", 0.4);
     polish(job, &mut shapes, effort.sweeps[0]);
@@ -57,7 +75,10 @@ pub(crate) fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control:
     }
     let (mut lowest, mut failures) = (LowestErrors::default(), 0);
     for layer in 0..effort.layers {
-        if control.should_stop() || failures == 3 || (effort.adam_steps > 0 && shapes.len() >= job.max_paths) {
+        if control.should_stop()
+            || failures == 3
+            || (effort.adam_steps > 0 && shapes.len() >= job.max_paths)
+        {
             break;
         }
         control.report("adding details", 0.6 + 0.3 * layer as f32 / effort.layers as f32);
@@ -68,17 +89,28 @@ pub(crate) fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control:
         failures = if added.is_empty() { failures + 1 } else { 0 };
         if effort.adam_steps > 0 {
             lowest.update(bitmap, &drawn);
-            added.iter_mut().for_each(|path| { refine::adam(job, &shapes, path, &lowest, effort.adam_steps); outline::uncross(&mut path.contours); });
+            added.iter_mut().for_each(|path| {
+                refine::adam(job, &shapes, path, &lowest, effort.adam_steps);
+                outline::uncross(&mut path.contours);
+            });
         }
         shapes.extend(added);
-        if layer + 1 < effort.layers { polish(job, &mut shapes, effort.sweeps[0]); }
+        if layer + 1 < effort.layers {
+            polish(job, &mut shapes, effort.sweeps[0]);
+        }
     }
     control.report("refining", 0.9);
     polish(job, &mut shapes, effort.sweeps[1]);
     shapes.iter_mut().for_each(|shape| outline::uncross(&mut shape.contours));
     shapes.retain(|shape| !shape.contours.is_empty());
     shapes.truncate(job.max_paths);
-    if knob!("OBJ", 0.0) > 0.0 { eprintln!("OBJ {}", job.evaluate(&shapes).loss + shapes.iter().map(|s| f64::from(job.prices.shape(s))).sum::<f64>()); }
+    if knob!("OBJ", 0.0) > 0.0 {
+        eprintln!(
+            "OBJ {}",
+            job.evaluate(&shapes).loss
+                + shapes.iter().map(|s| f64::from(job.prices.shape(s))).sum::<f64>()
+        );
+    }
     let layers = Layer::group(shapes, bitmap.pixels.len() as f64, job.background);
     control.report("done", 1.0);
     Scene { width: bitmap.width, height: bitmap.height, layers, decimals: knob!("DEC", 2.0) as u32 }

@@ -37,8 +37,10 @@ impl Search {
     ) -> T {
         let mut points = vec![start];
         points.extend((0..self.random).map(|_| std::array::from_fn(|_| rng.random::<f64>())));
-        let (mut scores, mut outcomes): (Vec<f64>, Vec<T>) = points.par_iter().map(|&point| trial(point)).unzip();
-        let mut best = (0..scores.len()).min_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
+        let (mut scores, mut outcomes): (Vec<f64>, Vec<T>) =
+            points.par_iter().map(|&point| trial(point)).unzip();
+        let mut best =
+            (0..scores.len()).min_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
         let mut outcome = outcomes.swap_remove(best);
         drop(outcomes);
         for _ in (0..self.guided).take_while(|_| !stop()) {
@@ -54,12 +56,21 @@ impl Search {
     }
 }
 
-fn most_promising<const N: usize>(points: &[[f64; N]], scores: &[f64], best: usize, rng: &mut StdRng) -> [f64; N] {
+fn most_promising<const N: usize>(
+    points: &[[f64; N]],
+    scores: &[f64],
+    best: usize,
+    rng: &mut StdRng,
+) -> [f64; N] {
     let values = standardize(scores);
     let process = Process::fit(points, &values);
     let candidates = (0..CANDIDATES).map(|index| {
         let point = points[best].map(|centre| {
-            if index % 2 == 0 { rng.random() } else { (centre + rng.random_range(-NEAR..NEAR)).clamp(0.0, 1.0) }
+            if index % 2 == 0 {
+                rng.random()
+            } else {
+                (centre + rng.random_range(-NEAR..NEAR)).clamp(0.0, 1.0)
+            }
         });
         (process.expected_improvement(&point, values[best]), point)
     });
@@ -68,7 +79,8 @@ fn most_promising<const N: usize>(points: &[[f64; N]], scores: &[f64], best: usi
 
 /// To mean 0 and variance 1. An infinite score counts as the worst finite one.
 fn standardize(scores: &[f64]) -> DVector<f64> {
-    let worst = scores.iter().copied().filter(|score| score.is_finite()).reduce(f64::max).unwrap_or(0.0);
+    let worst =
+        scores.iter().copied().filter(|score| score.is_finite()).reduce(f64::max).unwrap_or(0.0);
     let values = DVector::from_fn(scores.len(), |i, _| scores[i].min(worst));
     let centred = values.add_scalar(-values.mean());
     &centred / centred.variance().sqrt().max(f64::MIN_POSITIVE)
@@ -88,15 +100,25 @@ mod tests {
     /// The mean best score over twenty seeds, on a bowl beside a forbidden zone.
     fn mean_best(search: Search) -> f64 {
         let bowl = |[x, y, z]: [f64; 3]| {
-            let score = if x < 0.2 { f64::INFINITY } else { (x - 0.7).powi(2) + 2.0 * (y - 0.2).powi(2) + (z - 0.8).powi(2) };
+            let score = if x < 0.2 {
+                f64::INFINITY
+            } else {
+                (x - 0.7).powi(2) + 2.0 * (y - 0.2).powi(2) + (z - 0.8).powi(2)
+            };
             (score, score)
         };
-        (0..20).map(|seed| search.minimize([0.5; 3], &mut StdRng::seed_from_u64(seed), || false, bowl)).sum::<f64>() / 20.0
+        (0..20)
+            .map(|seed| search.minimize([0.5; 3], &mut StdRng::seed_from_u64(seed), || false, bowl))
+            .sum::<f64>()
+            / 20.0
     }
 
     #[test]
     fn guided_trials_beat_as_many_random_ones() {
-        let (guided, random) = (mean_best(Search { random: 4, guided: 15 }), mean_best(Search { random: 19, guided: 0 }));
+        let (guided, random) = (
+            mean_best(Search { random: 4, guided: 15 }),
+            mean_best(Search { random: 19, guided: 0 }),
+        );
         assert!(guided < 0.2 * random, "{guided} against {random}");
     }
 
@@ -108,7 +130,12 @@ mod tests {
     #[test]
     fn scores_that_are_all_infinite_do_no_harm() {
         let search = Search { random: 2, guided: 3 };
-        let point = search.minimize([0.25], &mut StdRng::seed_from_u64(0), || false, |point| (f64::INFINITY, point));
+        let point = search.minimize(
+            [0.25],
+            &mut StdRng::seed_from_u64(0),
+            || false,
+            |point| (f64::INFINITY, point),
+        );
         assert_eq!(point, [0.25]);
     }
 }

@@ -25,20 +25,32 @@ impl<'a, const N: usize> Process<'a, N> {
     /// The most likely process for `values` of mean 0 and variance 1.
     pub fn fit(points: &'a [[f64; N]], values: &DVector<f64>) -> Self {
         let at_scale = |scale| {
-            let entry = |i, j| covariance(&points[i], &points[j], scale) + if i == j { NOISE } else { 0.0 };
-            let factors = DMatrix::from_fn(points.len(), points.len(), entry).cholesky().expect("noise makes it positive definite");
+            let entry =
+                |i, j| covariance(&points[i], &points[j], scale) + if i == j { NOISE } else { 0.0 };
+            let factors = DMatrix::from_fn(points.len(), points.len(), entry)
+                .cholesky()
+                .expect("noise makes it positive definite");
             let weights = factors.solve(values);
             let log_likelihood = -0.5 * (values.dot(&weights) + factors.ln_determinant());
             Self { points, scale, precision: factors.inverse(), weights, log_likelihood }
         };
         let processes = SCALES.into_iter().map(at_scale);
-        processes.max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood)).expect("there are scales")
+        processes
+            .max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood))
+            .expect("there are scales")
     }
 
     /// The mean and the standard deviation of the value at `point`.
     pub fn predict(&self, point: &[f64; N]) -> (f64, f64) {
-        let links = DVector::from_fn(self.points.len(), |i, _| covariance(&self.points[i], point, self.scale));
-        let known: f64 = self.precision.column_iter().zip(&links).map(|(column, link)| link * column.dot(&links)).sum();
+        let links = DVector::from_fn(self.points.len(), |i, _| {
+            covariance(&self.points[i], point, self.scale)
+        });
+        let known: f64 = self
+            .precision
+            .column_iter()
+            .zip(&links)
+            .map(|(column, link)| link * column.dot(&links))
+            .sum();
         (links.dot(&self.weights), (1.0 - known).max(1e-12).sqrt())
     }
 

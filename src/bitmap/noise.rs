@@ -16,10 +16,20 @@ impl Bitmap {
         let mut responses: [Vec<u16>; 4] = Default::default();
         for y in (1..self.height.saturating_sub(1)).step_by(self.height.div_ceil(ROWS)) {
             let rows = [y - 1, y, y + 1].map(|y| self.row(y));
-            for x in (1..self.width - 1).step_by(self.width.div_ceil(ROWS)).filter(|&x| rows[1][x][3] > 0) {
+            for x in (1..self.width - 1)
+                .step_by(self.width.div_ceil(ROWS))
+                .filter(|&x| rows[1][x][3] > 0)
+            {
                 for (channel, list) in responses.iter_mut().enumerate() {
                     let second = |[a, b, c]: [i16; 3]| a - 2 * b + c;
-                    list.push(second(rows.map(|row| second([x - 1, x, x + 1].map(|x| row[x][channel].into())))).unsigned_abs());
+                    list.push(
+                        second(
+                            rows.map(|row| {
+                                second([x - 1, x, x + 1].map(|x| row[x][channel].into()))
+                            }),
+                        )
+                        .unsigned_abs(),
+                    );
                 }
             }
         }
@@ -28,6 +38,10 @@ impl Bitmap {
             f32::from(*list.select_nth_unstable(middle).1) / (255.0 * MEDIAN_RESPONSE)
         };
         // In too small a picture, most pixels lie on edges.
-        responses.iter_mut().filter(|list| list.len() >= 1024).map(|list| deviation(list).powi(2)).sum()
+        responses
+            .iter_mut()
+            .filter(|list| list.len() >= 1024)
+            .map(|list| deviation(list).powi(2))
+            .sum()
     }
 }

@@ -10,8 +10,11 @@ use crate::scene::Shape;
 /// `max_paths` holds. `evaluation` is that of `shapes`.
 pub(crate) fn prune(job: &Job, shapes: &mut Vec<Shape>, mut evaluation: Evaluation) {
     loop {
-        let profit = |index: usize| evaluation.shapes[index].gain - f64::from(job.prices.shape(&shapes[index]));
-        let mut poorest: Vec<_> = (job.fixed()..shapes.len()).map(|index| (profit(index), index)).collect();
+        let profit = |index: usize| {
+            evaluation.shapes[index].gain - f64::from(job.prices.shape(&shapes[index]))
+        };
+        let mut poorest: Vec<_> =
+            (job.fixed()..shapes.len()).map(|index| (profit(index), index)).collect();
         poorest.sort_by(|a, b| a.0.total_cmp(&b.0));
         let unprofitable = poorest.partition_point(|(profit, _)| *profit <= 0.0);
         poorest.truncate(unprofitable.max(shapes.len().saturating_sub(job.max_paths)));
@@ -20,7 +23,8 @@ pub(crate) fn prune(job: &Job, shapes: &mut Vec<Shape>, mut evaluation: Evaluati
         // before they are weighed again.
         let (mut dropped, mut keep) = (Vec::<(Rect, f64)>::new(), vec![true; shapes.len()]);
         for &(_, index) in &poorest {
-            let (bounds, shown) = (shapes[index].bounds(), evaluation.shapes[index].moments.weight());
+            let (bounds, shown) =
+                (shapes[index].bounds(), evaluation.shapes[index].moments.weight());
             if !dropped.iter().any(|(other, _)| other.overlaps(bounds)) {
                 dropped.push((bounds, shown));
                 keep[index] = false;
@@ -28,7 +32,9 @@ pub(crate) fn prune(job: &Job, shapes: &mut Vec<Shape>, mut evaluation: Evaluati
         }
         let mut keep = keep.into_iter();
         shapes.retain(|_| keep.next() == Some(true));
-        if dropped.len() == poorest.len() || (shapes.len() <= job.max_paths && dropped.len() * 2 > poorest.len()) {
+        if dropped.len() == poorest.len()
+            || (shapes.len() <= job.max_paths && dropped.len() * 2 > poorest.len())
+        {
             return;
         }
         evaluation = job.evaluate(shapes);

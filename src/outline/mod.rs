@@ -18,9 +18,9 @@ use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, Crack, Span};
 use crate::job::Job;
-use crate::propose::contours::Patch;
 use crate::knob;
 use crate::objective::Prices;
+use crate::propose::contours::Patch;
 use crate::raster::{Backend, Request};
 use crate::scene::{Color, Contour, Paint, Ramp, Segment, Shape};
 use crate::stack::{Cover, Stack};
@@ -104,7 +104,8 @@ impl Sides for PatchSides<'_> {
 /// A shape for each patch that is to go on top of `drawn`.
 pub(crate) fn trace_patches(job: &Job, drawn: &Bitmap, patches: &[Patch]) -> Vec<Shape> {
     let shapes = patches.par_iter().map(|patch| {
-        let sides = PatchSides { drawn, spans: Crack::enclosed(&patch.boundary), color: patch.color };
+        let sides =
+            PatchSides { drawn, spans: Crack::enclosed(&patch.boundary), color: patch.color };
         let samples = samples::along_cracks(job.bitmap, &patch.boundary, &sides);
         let mut contours = Vec::from_iter(fit(&samples, None, job.prices));
         uncross(&mut contours);

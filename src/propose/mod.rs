@@ -1,5 +1,5 @@
 //! The two sources of shapes.
 
-pub(crate) mod hierarchy;
 pub(crate) mod contours;
+pub(crate) mod hierarchy;
 mod sets;

@@ -35,4 +35,3 @@ impl Sets {
         self.0
     }
 }
-

@@ -25,7 +25,9 @@ pub(crate) struct LowestErrors(Vec<f32>);
 impl LowestErrors {
     pub fn update(&mut self, target: &Bitmap, drawn: &Bitmap) {
         self.0.resize(target.pixels.len(), f32::INFINITY);
-        for (lowest, (&wanted, &shown)) in self.0.iter_mut().zip(target.pixels.iter().zip(&drawn.pixels)) {
+        for (lowest, (&wanted, &shown)) in
+            self.0.iter_mut().zip(target.pixels.iter().zip(&drawn.pixels))
+        {
             *lowest = lowest.min((color_of(wanted) - color_of(shown)).norm_squared());
         }
     }
@@ -33,10 +35,18 @@ impl LowestErrors {
 
 /// Minimises reconstruction + 0.05·smoothness + overlap for `path`, which lies on top of `below`.
 /// Steps this large overshoot, so the best iterate is kept, not the last.
-pub(crate) fn adam(job: &Job, below: &[Shape], path: &mut Shape, lowest: &LowestErrors, steps: usize) {
+pub(crate) fn adam(
+    job: &Job,
+    below: &[Shape],
+    path: &mut Shape,
+    lowest: &LowestErrors,
+    steps: usize,
+) {
     let room = path.bounds().inflate(ROOM, ROOM);
-    let request = Request { lowest_errors: Some(&lowest.0), ..Request::over(job.bitmap.window().crop(room)) };
-    let mut shapes: Vec<_> = below.iter().filter(|shape| shape.bounds().overlaps(room)).cloned().collect();
+    let request =
+        Request { lowest_errors: Some(&lowest.0), ..Request::over(job.bitmap.window().crop(room)) };
+    let mut shapes: Vec<_> =
+        below.iter().filter(|shape| shape.bounds().overlaps(room)).cloned().collect();
     let (top, first) = (shapes.len(), shapes.iter().map(Shape::nodes).sum::<usize>());
     shapes.push(path.clone());
 
@@ -46,7 +56,8 @@ pub(crate) fn adam(job: &Job, below: &[Shape], path: &mut Shape, lowest: &Lowest
     for step in (1..=steps as i32 + 1).take_while(|_| !job.control.should_stop()) {
         shapes[top].contours = loops.iter().map(|points| contour(points)).collect();
         let evaluation = job.backend.evaluate(&shapes, &request);
-        let (mut loss, mut gradients, mut terms) = (evaluation.loss, Vec::new(), evaluation.segments[first..].iter());
+        let (mut loss, mut gradients, mut terms) =
+            (evaluation.loss, Vec::new(), evaluation.segments[first..].iter());
         for points in &loops {
             let mut gradient = vec![Vec2::ZERO; points.len()];
             for (start, terms) in (0..points.len()).step_by(3).zip(&mut terms) {
@@ -61,8 +72,13 @@ pub(crate) fn adam(job: &Job, below: &[Shape], path: &mut Shape, lowest: &Lowest
             best = loss;
             path.contours.clone_from(&shapes[top].contours);
         }
-        for ((point, gradient), [x, y]) in loops.iter_mut().flatten().zip(gradients).zip(&mut averages) {
-            *point = clamp(*point - Vec2::new(descent(x, gradient.x, step), descent(y, gradient.y, step)), room);
+        for ((point, gradient), [x, y]) in
+            loops.iter_mut().flatten().zip(gradients).zip(&mut averages)
+        {
+            *point = clamp(
+                *point - Vec2::new(descent(x, gradient.x, step), descent(y, gradient.y, step)),
+                room,
+            );
         }
     }
 }
@@ -81,7 +97,11 @@ fn control_points(contour: &Contour) -> Vec<Point> {
 }
 
 fn contour(points: &[Point]) -> Contour {
-    let segment = |&[start, first, second]: &[Point; 3]| Segment { start, handles: Some([first, second]), smooth: false };
+    let segment = |&[start, first, second]: &[Point; 3]| Segment {
+        start,
+        handles: Some([first, second]),
+        smooth: false,
+    };
     Contour { segments: points.as_chunks().0.iter().map(segment).collect() }
 }
 
@@ -89,7 +109,8 @@ fn contour(points: &[Point]) -> Contour {
 fn add_smoothness(points: &[Point], gradient: &mut [Vec2]) -> f64 {
     let mut sum = 0.0;
     for index in 0..points.len() {
-        let (before, after) = ((index + points.len() - 1) % points.len(), (index + 1) % points.len());
+        let (before, after) =
+            ((index + points.len() - 1) % points.len(), (index + 1) % points.len());
         let bend = points[index] - points[before].midpoint(points[after]);
         sum += SMOOTHNESS * bend.hypot2();
         gradient[index] += 2.0 * SMOOTHNESS * bend;
@@ -117,7 +138,8 @@ mod tests {
 
     #[test]
     fn the_smoothness_gradient_agrees_with_finite_differences() {
-        let points = [(0.0, 0.0), (4.0, 1.0), (7.0, 5.0), (3.0, 9.0), (-2.0, 6.0), (-1.0, 2.0)].map(Point::from);
+        let points = [(0.0, 0.0), (4.0, 1.0), (7.0, 5.0), (3.0, 9.0), (-2.0, 6.0), (-1.0, 2.0)]
+            .map(Point::from);
         let mut gradient = [Vec2::ZERO; 6];
         add_smoothness(&points, &mut gradient);
         for index in 0..6 {

@@ -25,7 +25,8 @@ pub(super) fn components(levels: &Levels, size: impl Fn(Span) -> f32) -> Vec<Com
         while (runs[above].0.y, runs[above].0.x1) < (span.y - 1, span.x0) {
             above += 1;
         }
-        let touching = (above..).take_while(|&other| runs[other].0.y < span.y && runs[other].0.x0 <= span.x1);
+        let touching =
+            (above..).take_while(|&other| runs[other].0.y < span.y && runs[other].0.x0 <= span.x1);
         for other in touching.filter(|&other| runs[other].1 == level) {
             let (a, b) = (sets.find(index as u32), sets.find(other as u32));
             sets.join(a, b);
@@ -48,10 +49,15 @@ mod tests {
 
     #[test]
     fn corners_connect_and_levels_divide() {
-        let values = ["10102", "10102", "01022", "00001"].concat().bytes().map(|digit| u16::from(digit - b'0')).collect();
+        let values = ["10102", "10102", "01022", "00001"]
+            .concat()
+            .bytes()
+            .map(|digit| u16::from(digit - b'0'))
+            .collect();
         let levels = Levels { window: Window { x0: 3, y0: 7, x1: 8, y1: 11 }, values };
         let found = components(&levels, |span| span.len() as f32);
-        let summary: Vec<_> = found.iter().map(|part| (part.first.x0, part.first.y, part.level, part.size)).collect();
+        let summary: Vec<_> =
+            found.iter().map(|part| (part.first.x0, part.first.y, part.level, part.size)).collect();
         assert_eq!(summary, [(3, 7, 1, 5.0), (7, 7, 2, 4.0), (7, 10, 1, 1.0)]);
     }
 }

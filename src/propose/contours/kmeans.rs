@@ -46,7 +46,8 @@ mod tests {
 
     #[test]
     fn other_colours_do_not_tint_the_main_one() {
-        let [red, green, white] = [[0.9, 0.1, 0.1, 1.0], [0.1, 0.8, 0.2, 1.0], [1.0; 4]].map(Color::from);
+        let [red, green, white] =
+            [[0.9, 0.1, 0.1, 1.0], [0.1, 0.8, 0.2, 1.0], [1.0; 4]].map(Color::from);
         let colors = [vec![green; 30], vec![red; 45], vec![white; 25]].concat();
         assert!((main_color(&colors) - red).amax() < 1e-5);
     }

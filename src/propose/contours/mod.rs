@@ -52,7 +52,13 @@ pub(crate) struct Patch {
 }
 
 /// Patches to put on top of `drawn`, from the bottom up; none if no trial lowers the objective.
-pub(crate) fn propose(job: &Job, drawn: &Bitmap, scoring: Scoring, search: Search, rng: &mut StdRng) -> Vec<Patch> {
+pub(crate) fn propose(
+    job: &Job,
+    drawn: &Bitmap,
+    scoring: Scoring,
+    search: Search,
+    rng: &mut StdRng,
+) -> Vec<Patch> {
     let difference = Difference::new(job.bitmap, drawn);
     let trial = |[threshold, quantiles, kernel]: [f64; 3]| {
         let parameters = Parameters {
@@ -71,10 +77,13 @@ pub(crate) fn propose(job: &Job, drawn: &Bitmap, scoring: Scoring, search: Searc
 
 /// The score leaves out the drawing's error before the path, which all trials share.
 fn largest(target: &Bitmap, drawn: &Bitmap, levels: &Levels) -> Option<(f64, Vec<Patch>)> {
-    let component = components(levels, |span| span.len() as f32).into_iter().max_by(|a, b| a.size.total_cmp(&b.size))?;
+    let component = components(levels, |span| span.len() as f32)
+        .into_iter()
+        .max_by(|a, b| a.size.total_cmp(&b.size))?;
     let patch = Patch::new(target, drawn, levels, component);
     let uncovered = target.pixels.len() - patch.area;
-    let score = -patch.gain + OVERLAP_WEIGHT * patch.overlap as f64 + COVERAGE_WEIGHT * uncovered as f64;
+    let score =
+        -patch.gain + OVERLAP_WEIGHT * patch.overlap as f64 + COVERAGE_WEIGHT * uncovered as f64;
     (patch.gain > 0.0).then(|| (score, vec![patch]))
 }
 
@@ -84,9 +93,17 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
         let pairs = job.bitmap.pixels[indices.clone()].iter().zip(&drawn.pixels[indices]);
         pairs.map(|(&a, &b)| squared_distance(a, b) as f32).sum::<f32>() / (255.0 * 255.0)
     };
-    let price = |cracks: usize| f64::from(knob!("MARGIN", 1.5) * (job.prices.path() + job.prices.node * (3.0 + cracks as f32 / 16.0)));
-    let hopeful = components(levels, error).into_iter().filter(|component| f64::from(component.size) > price(0));
-    let mut patches: Vec<_> = hopeful.map(|component| Patch::new(job.bitmap, drawn, levels, component)).collect();
+    let price = |cracks: usize| {
+        f64::from(
+            knob!("MARGIN", 1.5)
+                * (job.prices.path() + job.prices.node * (3.0 + cracks as f32 / 16.0)),
+        )
+    };
+    let hopeful = components(levels, error)
+        .into_iter()
+        .filter(|component| f64::from(component.size) > price(0));
+    let mut patches: Vec<_> =
+        hopeful.map(|component| Patch::new(job.bitmap, drawn, levels, component)).collect();
     patches.retain(|patch| patch.gain > price(patch.boundary.len()));
     patches.sort_by_key(|patch| std::cmp::Reverse(patch.area));
     (patches.iter().map(|patch| price(patch.boundary.len()) - patch.gain).sum(), patches)
@@ -98,16 +115,21 @@ impl Patch {
         let boundary = Crack::walk(component.first, inside);
         // Only pixels near the boundary count, so that shapes which lie on this one do not tint it.
         let probes = boundary.iter().step_by(boundary.len().div_ceil(COLOR_PROBES));
-        let near = probes.flat_map(|crack| (0..3).map(|depth| crack.pixel(-depth)).take_while(|&(x, y)| inside(x, y)));
+        let near = probes.flat_map(|crack| {
+            (0..3).map(|depth| crack.pixel(-depth)).take_while(|&(x, y)| inside(x, y))
+        });
         let color = kmeans::main_color(&near.map(|(x, y)| target.color(x, y)).collect::<Vec<_>>());
 
         let (mut gain, mut area, mut overlap) = (0.0, 0, 0);
         for span in Crack::enclosed(&boundary) {
             let indices = span.indices(target.width);
             let mut row_gain = 0.0;
-            for (&wanted, &shown) in target.pixels[indices.clone()].iter().zip(&drawn.pixels[indices]) {
+            for (&wanted, &shown) in
+                target.pixels[indices.clone()].iter().zip(&drawn.pixels[indices])
+            {
                 let (wanted, shown) = (color_of(wanted), color_of(shown));
-                let [before, after] = [shown, color + shown * (1.0 - color.w)].map(|color| (color - wanted).norm_squared());
+                let [before, after] = [shown, color + shown * (1.0 - color.w)]
+                    .map(|color| (color - wanted).norm_squared());
                 row_gain += before - after;
                 overlap += usize::from(before < RIGHT * RIGHT && after > before);
             }

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::graph::{Border, Cluster, Graph};
-use crate::propose::sets::Sets;
 use super::region::Region;
 use crate::bitmap::{Bitmap, Labels, Span, color_of};
 use crate::knob;
+use crate::propose::sets::Sets;
 use crate::scene::{Color, Moments};
 
 /// Rows in a band: few enough that its graph stays in the cache.
