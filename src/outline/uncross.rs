@@ -14,6 +14,9 @@ const REMNANT: f64 = 0.05;
 /// A segment shorter than this, in px, would vanish when its coordinates are rounded.
 const SPECK: f64 = 0.02;
 
+/// At how many points a loop asks what is wound around it.
+const PROBES: usize = 5;
+
 /// A place on a shape: a segment, counted across its contours, and t.
 type Place = (usize, f64);
 
@@ -155,14 +158,16 @@ fn keep_true_outline(contours: &mut Vec<Contour>) {
     let mut index = 0;
     contours.retain(|contour| {
         let own = &polygons[index];
-        let longest = own
-            .windows(2)
-            .max_by(|a, b| a[0].distance_squared(a[1]).total_cmp(&b[0].distance_squared(b[1])));
-        let probe = longest.map_or(own[0], |side| side[0].midpoint(side[1]));
-        let others =
-            (0..polygons.len()).filter(|&other| other != index && bounds[other].contains(probe));
-        let around: i32 = others.map(|other| winding(&polygons[other], probe)).sum();
+        // Where two loops touch, a probe may fall on either side, so several of them vote.
+        let agrees = |probe: &usize| {
+            let side = probe * own.len() / PROBES;
+            let point = own[side].lerp(own[(side + 1) % own.len()], (*probe as f64 + 0.5) / PROBES as f64);
+            let others = (0..polygons.len()).filter(|&other| other != index && bounds[other].contains(point));
+            let around: i32 = others.map(|other| winding(&polygons[other], point)).sum();
+            around == i32::from(contour.area() < 0.0)
+        };
+        let keep = (0..PROBES).filter(agrees).nth(PROBES / 2).is_some();
         index += 1;
-        around == i32::from(contour.area() < 0.0)
+        keep
     });
 }
