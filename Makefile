@@ -2,9 +2,9 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 VENV := $(TARGET)/venv
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-# Debian packages that the tests need. Inkscape only recommends the modules that inkex imports.
-PACKAGES := bsdutils g++ inkscape python3-cssselect python3-lxml python3-numpy python3-venv \
-	valgrind xauth xvfb
+# Debian packages that the tests need. Inkscape does not depend on the modules that inkex imports.
+PACKAGES := bsdutils g++ inkscape python3-cssselect python3-lxml python3-numpy python3-tinycss2 \
+	python3-venv valgrind xauth xvfb
 
 # The shell expands this, so the folder may have any name.
 PROFILE := $${INKSCAPE_PROFILE_DIR:-$${XDG_CONFIG_HOME:-$$HOME/.config}/inkscape}

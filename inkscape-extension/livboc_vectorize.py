@@ -51,7 +51,7 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
             with _blaming(image):
                 scene = library.vectorize(bitmap, self._settings(seconds))
                 if scene.layer_count:
-                    built.append((image, *build_group(image, self._style_of(image), scene, ids)))
+                    built.append((image, *build_group(image, _style_of(image), scene, ids)))
         if not built:
             with _blaming(images[0]):
                 raise UnusableBitmapError("nothing in it is visible")
@@ -78,15 +78,20 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
             "time-limit": seconds,
         }
 
-    def _style_of(self, image: Element) -> str:
-        """The bitmap's style, after the rules that select it and might not select a group."""
-        rules = []
-        # inkex fails on a selector with a namespace. Rules by class still reach the group.
-        with suppress(etree.XPathError):
-            rules = list(self.svg.stylesheets.lookup_specificity(image.get("id")))
-        rules.sort(key=lambda rule: rule[1])
-        declarations = [f"{name}:{value}" for style, _ in rules for name, value in style.items()]
-        return ";".join([*declarations, image.attrib.get("style", "")])
+
+def _style_of(image: inkex.Image) -> str:
+    """The bitmap's style, after the rules that select it and might not select a group."""
+    # inkex rewrites a style that it reads, and drops the values that it does not know.
+    own = image.attrib.pop("style", "")
+    rules = []
+    # A selector that inkex cannot parse raises any of several unrelated exceptions.
+    # Rules by class or id reach the group all the same.
+    with suppress(Exception):
+        cascade = image.cascaded_style().items()
+        rules = [f"{name}:{value}" for name, value in cascade if value != image.get(name)]
+    if own:
+        image.attrib["style"] = own
+    return ";".join([*rules, own])
 
 
 def _load_library() -> ivboc.Library:

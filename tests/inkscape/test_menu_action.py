@@ -30,8 +30,6 @@ BODIES = {
     + image(f'{FRAME} clip-path="url(#c)" transform="rotate(10)"'),
     "clip and slice": '<clipPath id="c"><circle cx="100" cy="100" r="70"/></clipPath>'
     + image(f'{TALL_FRAME} preserveAspectRatio="xMidYMid slice" clip-path="url(#c)"'),
-    "clip on the bounding box": '<clipPath id="c" clipPathUnits="objectBoundingBox">'
-    '<rect width=".5" height=".7"/></clipPath>' + image(f'{FRAME} style="clip-path:url(#c)"'),
     "mask": '<mask id="m"><circle cx="120" cy="100" r="50" fill="#aaa"/></mask>'
     + image(f'{FRAME} mask="url(#m)"'),
     "filter": '<filter id="f"><feOffset dx="-40"/></filter>'
@@ -63,6 +61,19 @@ def test_every_alignment_in_wide_and_tall_frames(inkscape: Inkscape, fit: str) -
     outcome = inkscape.vectorize(document(body, 'width="300" height="1170"'), preset="fast")
     assert outcome.root.find(".//{*}image") is None
     outcome.assert_same_look()
+
+
+@pytest.mark.parametrize(("units", "frames"), [("objectBoundingBox", 1), ("userSpaceOnUse", 0)])
+def test_a_clip_on_the_bounding_box_keeps_the_bitmaps_box(
+    inkscape: Inkscape, units: str, frames: int
+) -> None:
+    # Inkscape 1.2 draws nothing through such a clip, so there is no look to compare.
+    clip = f'<clipPath id="c" clipPathUnits="{units}"><rect width=".5" height=".7"/></clipPath>'
+    group = inkscape.vectorize(document(clip + image(f'{FRAME} clip-path="url(#c)"'))).find("pick")
+    assert group.get("clip-path") == "url(#c)"
+    sides = "x", "y", "width", "height"
+    boxes = [" ".join(f'{s}="{rect.get(s)}"' for s in sides) for rect in group.iterfind("{*}rect")]
+    assert boxes == [FRAME] * frames
 
 
 def test_a_page_in_millimetres(inkscape: Inkscape) -> None:

@@ -112,3 +112,34 @@ def test_a_spent_time_limit_still_gives_paths(inkscape: Inkscape) -> None:
 def test_the_rest_of_the_document_is_left_as_it_is(inkscape: Inkscape) -> None:
     rest = "<!-- été --><style>svg|text{fill:red}</style><text>絵 &amp; <tspan>co</tspan></text>"
     assert rest in result(inkscape, rest + image())
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "@font-face{font-family:A;src:url(a.woff)} @media print{rect{fill:red}}",
+        "@import url(other.css);",
+        "a:hover, p::before, :is(a, b), rect:nth-of-type(2){fill:red}",
+        "svg|rect, *|text, [inkscape|label]{fill:red}",
+        "rect{fill} 1 > {;} }",
+        "",
+    ],
+)
+def test_styles_that_inkex_cannot_follow_do_no_harm(inkscape: Inkscape, sheet: str) -> None:
+    style = "image-rendering:pixelated;;-x-odd:1;opacity:50%"
+    bitmap = image(f'{FRAME} style="{style}" fill="none of these" opacity="" mask="url(#gone)"')
+    root = ElementTree.fromstring(result(inkscape, f"<style>{sheet}</style>{bitmap}"))
+    assert root.find(".//*[@id='pick']").get("style") == style
+
+
+def test_a_kept_original_is_left_as_it_is(inkscape: Inkscape) -> None:
+    body = image(f'{FRAME} style="image-rendering:pixelated"') + image(name="plain")
+    words = "--id=pick", "--id=plain", "--keep-original=true"
+    pages = document(body), inkscape.run_script(document(body), *words).stdout
+    before, after = (ElementTree.fromstring(page).findall("{*}image") for page in pages)
+    assert [e.attrib for e in after] == [e.attrib for e in before]
+
+
+def test_a_picture_beyond_the_xml_parsers_usual_limit(inkscape: Inkscape) -> None:
+    padded = PNG + bytes(12_000_000)
+    assert result(inkscape, image(href=embed(padded))) == result(inkscape, image())
