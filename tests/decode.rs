@@ -149,7 +149,32 @@ fn damage_is_told_from_truncation() {
     let mut bytes = encode(&opaque(), ImageFormat::Png);
     // Within the header, which its checksum then gives away.
     bytes[18] ^= 1;
-    assert!(refusal(Bitmap::decode(&bytes)).starts_with("the PNG file is damaged: "));
+    let message = refusal(Bitmap::decode(&bytes));
+    assert!(message.starts_with("the PNG file is damaged: CRC error"), "{message}");
+}
+
+#[test]
+fn an_unsupported_kind_is_told_from_damage() {
+    let mut bytes = encode(&opaque(), ImageFormat::Bmp);
+    // The compression that wraps a JPEG file.
+    bytes[30] = 4;
+    let message = refusal(Bitmap::decode(&bytes));
+    assert_eq!(message, "this kind of BMP file is not supported: JPEG compression");
+}
+
+#[test]
+fn a_file_damaged_anywhere_gives_a_bitmap_or_one_line() {
+    for (format, name) in FORMATS {
+        let bytes = encode(&opaque(), format);
+        for place in 0..bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[place] ^= 0x41;
+            if let result @ Err(_) = Bitmap::decode(&damaged) {
+                let message = refusal(result);
+                assert_eq!(message.lines().count(), 1, "{name} at {place}: {message}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -3,10 +3,12 @@
 mod premultiply;
 mod truncation;
 
+use std::error::Error as _;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use image::error::UnsupportedErrorKind;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
 use super::Bitmap;
@@ -110,15 +112,29 @@ fn read(source: &mut dyn Source) -> Result<Bitmap, Error> {
     match read_pixels(format, source) {
         Ok(bitmap) => Ok(bitmap),
         Err(Fault::Size(error)) => Err(error),
-        Err(Fault::Decoder(ImageError::Unsupported(cause))) => {
+        Err(Fault::Decoder(error @ ImageError::Unsupported(_))) => {
+            let cause = cause_of(&error);
             Err(Error::Picture(format!("this kind of {name} file is not supported: {cause}")))
         }
         Err(_) if reads_as_it_goes && source.stream_position()? >= length => Err(cut_short()),
-        Err(Fault::Decoder(cause)) => {
-            let cause = cause.to_string();
-            Err(Error::Picture(format!("the {name} file is damaged: {}", cause.trim_end())))
+        Err(Fault::Decoder(error)) => {
+            Err(Error::Picture(format!("the {name} file is damaged: {}", cause_of(&error))))
         }
     }
+}
+
+/// The decoder's own words, without the preamble in which `image` names the format.
+fn cause_of(error: &ImageError) -> String {
+    let cause = match error {
+        ImageError::Unsupported(unsupported) => match unsupported.kind() {
+            UnsupportedErrorKind::GenericFeature(feature) => feature,
+            UnsupportedErrorKind::Color(_) => "its channels are in an unusual layout".into(),
+            _ => unsupported.to_string(),
+        },
+        ImageError::Decoding(decoding) => decoding.source().unwrap_or(decoding).to_string(),
+        other => other.to_string(),
+    };
+    cause.trim_end().into()
 }
 
 /// Why a file of a known format gave no bitmap.
