@@ -54,7 +54,7 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
                     built.append((image, *build_group(image, _style_of(image), scene, ids)))
         if not built:
             with _blaming(images[0]):
-                raise UnusableBitmapError("nothing in it is visible")
+                raise UnusableBitmapError("no shape was found in it")
         for image, group, definitions in built:
             insert_group(image, group, definitions, keep_original=self.options.keep_original)
 

@@ -59,7 +59,7 @@ def test_one_bad_bitmap_is_named_and_nothing_changes(inkscape: Inkscape, cause: 
 
 def test_a_blank_bitmap_is_explained(inkscape: Inkscape) -> None:
     blank = image(href=embed(encode(Image.new("RGBA", (8, 8)))))
-    assert "nothing in it is visible" in refusal(inkscape, blank, "--id=pick")
+    assert "no shape was found in it" in refusal(inkscape, blank, "--id=pick")
 
 
 def test_the_library_checks_the_options(inkscape: Inkscape) -> None:
