@@ -87,7 +87,9 @@ def test_a_turned_jpeg(inkscape: Inkscape) -> None:
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     jpeg = encode(picture().convert("RGB"), "JPEG", quality=95, exif=exif)
-    outcome = inkscape.vectorize(document(image(href=embed(jpeg, "jpeg"))))
+    # The turned picture fills this frame. Inkscape 1.4 would paint any room that it left.
+    frame = 'x="30" y="20" width="128" height="192"'
+    outcome = inkscape.vectorize(document(image(frame, embed(jpeg, "jpeg"))))
     assert outcome.root.find(".//{*}image") is None
     outcome.assert_same_look()
 
