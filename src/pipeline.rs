@@ -58,7 +58,7 @@ pub(crate) fn trace(
             );
             drop(hierarchy);
             control.report("outlining", 0.2);
-            outline::trace(bitmap, &Stack::new(regions), job.background, job.prices)
+            outline::trace(bitmap, &Stack::new(regions, job.background, job.prices), job.background, job.prices)
         }
         None => Vec::from_iter(job.background.then(|| Shape {
             contours: vec![Contour::rectangle(bitmap.window().rect())],

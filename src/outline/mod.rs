@@ -9,6 +9,7 @@ mod knots;
 mod resample;
 mod samples;
 mod segment;
+mod splice;
 mod track;
 mod uncross;
 
@@ -66,9 +67,10 @@ pub(crate) fn trace(
             }
             let sides = StackSides { cover: &stack.cover, ramps: &ramps, shape: index as u32 };
             let loops = Crack::loops(spans, |x, y| sides.label(x, y) == sides.shape);
-            let contours = loops.par_iter().filter_map(|cracks| {
-                let samples = samples::along_cracks(bitmap, cracks, &sides);
-                fit(&samples, Shelter::new(&stack.cover, sides.shape, &samples), prices)
+            let loops = loops.par_iter().map(|cracks| samples::along_cracks(bitmap, cracks, &sides)).collect();
+            let loops = splice::splice(loops, &stack.cover, sides.shape);
+            let contours = loops.par_iter().filter_map(|samples| {
+                fit(samples, Shelter::new(&stack.cover, sides.shape, samples), prices)
             });
             let mut contours = contours.collect();
             uncross(&mut contours);

@@ -144,3 +144,8 @@ pub(crate) fn bounds_of(points: &[Point]) -> Rect {
         .iter()
         .fold(Rect::from_points(points[0], points[0]), |bounds, &point| bounds.union_pt(point))
 }
+
+/// The angle from one direction to another, in radians: positive is clockwise on screen.
+pub(crate) fn turn(from: Vec2, to: Vec2) -> f64 {
+    from.cross(to).atan2(from.dot(to))
+}

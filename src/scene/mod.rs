@@ -8,7 +8,7 @@ mod paint;
 use kurbo::{BezPath, CubicBez, Rect};
 
 pub(crate) use contour::{
-    Contour, Segment, basis, bounds_of, control_box, flat_steps, rough_length, winding,
+    Contour, Segment, basis, bounds_of, control_box, flat_steps, rough_length, turn, winding,
 };
 pub(crate) use moments::Moments;
 pub(crate) use paint::{Color, Ramp, share_of};

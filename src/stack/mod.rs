@@ -1,11 +1,14 @@
 //! Puts regions in an order, so that each can continue under those above it.
 
 mod cover;
+mod depth;
 mod order;
 
 use crate::bitmap::{NONE, Span};
 use crate::propose::hierarchy::Regions;
 use crate::scene::Paint;
+use crate::objective::Prices;
+use order::Order;
 
 pub(crate) use cover::Cover;
 
@@ -18,19 +21,33 @@ pub(crate) struct Stack {
 }
 
 impl Stack {
-    pub fn new(Regions { mut labels, paints }: Regions) -> Self {
-        let mut runs = labels.runs();
-        let mut spans = vec![Vec::new(); paints.len()];
-        runs.iter().for_each(|&(span, label)| spans[label as usize].push(span));
-        let order = order::order(&labels, &runs, &spans, &paints);
+    /// With `background`, the lowest shape is the one that suits lying under the whole canvas.
+    pub fn new(Regions { mut labels, paints }: Regions, background: bool, prices: Prices) -> Self {
+        let spans = spans_by_label(&labels.runs(), paints.len());
+        let mut order = Order::new(&labels, &spans, &paints, prices);
+        if background {
+            order.lay_background(&labels);
+        }
+        order.settle();
+        order.join_pieces();
+        let shapes = order.finish();
 
+        let is_shape = |&region: &usize| shapes[region].0 as usize == region && paints[region].is_some() && !spans[region].is_empty();
+        let mut heads: Vec<_> = (0..paints.len()).filter(is_shape).collect();
+        heads.sort_by(|&a, &b| shapes[a].1.total_cmp(&shapes[b].1));
         let mut places = vec![NONE; paints.len()];
-        order.iter().zip(0..).for_each(|(&region, place)| places[region] = place);
-        labels.rename(&places);
-        runs.iter_mut().for_each(|(_, label)| *label = places[*label as usize]);
-        let paints: Vec<_> = order.iter().filter_map(|&region| paints[region]).collect();
-        let spans = order.iter().map(|&region| std::mem::take(&mut spans[region])).collect();
+        heads.iter().zip(0..).for_each(|(&head, place)| places[head] = place);
+        labels.rename(&shapes.iter().map(|&(head, _)| places[head as usize]).collect::<Vec<_>>());
+
+        let paints: Vec<_> = heads.iter().filter_map(|&head| paints[head]).collect();
+        let runs = labels.runs();
         let cover = Cover::new(labels, &runs, paints.iter().map(Paint::is_opaque).collect());
-        Self { paints, spans, cover }
+        Self { spans: spans_by_label(&runs, paints.len()), paints, cover }
     }
+}
+
+fn spans_by_label(runs: &[(Span, u32)], count: usize) -> Vec<Vec<Span>> {
+    let mut spans = vec![Vec::new(); count];
+    runs.iter().filter(|(_, label)| *label != NONE).for_each(|&(span, label)| spans[label as usize].push(span));
+    spans
 }
