@@ -17,8 +17,10 @@ pub(crate) struct Effort {
     pub scoring: Scoring,
     /// Adam steps on each new contour.
     pub adam_steps: usize,
-    /// Gauss-Newton sweeps over all shapes: after each change, and at the end.
-    pub sweeps: [usize; 2],
+    /// Gauss-Newton sweeps over all shapes before each refit and each layer.
+    pub sweeps: usize,
+    /// The same at the end. With none, the shapes are not edited either.
+    pub last_sweeps: usize,
 }
 
 impl Effort {
@@ -36,14 +38,14 @@ impl Effort {
             },
             scoring: Scoring::Priced,
             adam_steps: 0,
-            sweeps: [knob!("S1", 3.0) as usize, knob!("S2", 4.0) as usize],
+            sweeps: knob!("S1", 3.0) as usize, last_sweeps: knob!("S2", 4.0) as usize,
         };
         match preset {
             Preset::Fast => Self {
                 regions: Some(Search::NONE),
                 refits: 0,
                 layers: 0,
-                sweeps: [0, 2],
+                last_sweeps: 2,
                 ..balanced
             },
             Preset::Balanced => balanced,
@@ -52,7 +54,7 @@ impl Effort {
                 refits: 3,
                 layers: 3,
                 contours: Search { random: 5, guided: 14 },
-                sweeps: [8, 16],
+                sweeps: 8, last_sweeps: 16,
                 ..balanced
             },
             Preset::Paper => Self {
@@ -62,7 +64,7 @@ impl Effort {
                 contours: Search { random: 5, guided: 14 },
                 scoring: Scoring::Published,
                 adam_steps: knob!("ADAM", 100.0) as usize,
-                sweeps: [0, 0],
+                sweeps: 0, last_sweeps: knob!("P2", 0.0) as usize,
             },
         }
     }

@@ -2,7 +2,11 @@
 
 use crate::bitmap::Bitmap;
 use crate::knob;
+use crate::raster::{Evaluation, SegmentTerms};
 use crate::scene::{Paint, Shape};
+
+/// How far a curve strays, in px², when its control points are rounded to tenths: half of 0.1²/12.
+const ROUNDING_VARIANCE: f64 = 0.01 / 24.0;
 
 /// What each part of a drawing must save to pay for itself, in squared error summed over the
 /// channels and the pixels.
@@ -32,6 +36,17 @@ impl Prices {
 
     pub fn gradient(self) -> f32 {
         knob!("GRAD", 6.0) * self.node
+    }
+
+    pub fn drawing(self, shapes: &[Shape]) -> f64 {
+        shapes.iter().map(|shape| f64::from(self.shape(shape))).sum()
+    }
+
+    /// The decimals that coordinates need: a second one only if it saves more than it costs.
+    pub fn decimals(self, evaluation: &Evaluation) -> u32 {
+        let stiffness: f64 = evaluation.segments.iter().map(SegmentTerms::stiffness).sum();
+        let price = f64::from(knob!("DIGIT", 0.05) * self.node) * evaluation.segments.len() as f64;
+        if stiffness * ROUNDING_VARIANCE < price { 1 } else { 2 }
     }
 
     pub fn shape(self, shape: &Shape) -> f32 {

@@ -3,17 +3,21 @@
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
+use crate::bayes::Search;
 use crate::control::Control;
 use crate::effort::Effort;
 use crate::job::Job;
 use crate::objective::Prices;
 use crate::propose::contours;
 use crate::propose::hierarchy::{Hierarchy, Thresholds};
-use crate::raster::Cpu;
+use crate::raster::{Cpu, Evaluation};
 use crate::refine::LowestErrors;
 use crate::scene::{Contour, Layer, Paint, Rgba, Scene, Shape};
 use crate::stack::Stack;
-use crate::{Bitmap, Cancel, Error, Options, Progress, edit, knob, outline, refine};
+use crate::{Bitmap, Cancel, Error, Options, Progress, edit, outline, refine};
+
+/// No more layers are tried after this many in a row have found nothing to add.
+const MOST_FAILURES: usize = 3;
 
 /// Traces a bitmap.
 pub fn vectorize(bitmap: &Bitmap, options: &Options) -> Result<Scene, Error> {
@@ -21,23 +25,13 @@ pub fn vectorize(bitmap: &Bitmap, options: &Options) -> Result<Scene, Error> {
 }
 
 /// Traces a bitmap, reports progress on the calling thread, and stops when `cancel` says so.
-pub fn vectorize_with(
-    bitmap: &Bitmap,
-    options: &Options,
-    cancel: &Cancel,
-    progress: impl FnMut(Progress),
-) -> Result<Scene, Error> {
-    Control::run(options, cancel, progress, |control| {
-        trace(bitmap, options, Effort::of(options.preset), control)
-    })
+pub fn vectorize_with(bitmap: &Bitmap, options: &Options, cancel: &Cancel, progress: impl FnMut(Progress)) -> Result<Scene, Error> {
+    options.validate()?;
+    Control::run(options, cancel, progress, |control| trace(bitmap, options, Effort::of(options.preset), control).0)
 }
 
-pub(crate) fn trace(
-    bitmap: &Bitmap,
-    options: &Options,
-    effort: Effort,
-    control: &Control,
-) -> Scene {
+/// The drawing, and its value of the objective.
+pub(crate) fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) -> (Scene, f64) {
     let job = &Job {
         bitmap,
         backend: &Cpu::new(bitmap),
@@ -47,78 +41,95 @@ pub(crate) fn trace(
         background: bitmap.is_opaque(),
     };
     let rng = &mut StdRng::seed_from_u64(options.seed);
-    control.report("finding regions", 0.0);
-    let mut shapes = match effort.regions {
-        Some(search) => {
-            let hierarchy = Hierarchy::new(bitmap, job.prices);
-            log::debug!("atoms");
-            let regions = hierarchy.cut(
-                Thresholds { border: knob!("BORDER", 0.1), overhead: knob!("K", 30.0) },
-                job.max_paths,
-            );
-            drop(hierarchy);
-            control.report("outlining", 0.2);
-            outline::trace(bitmap, &Stack::new(regions, job.background, job.prices), job.background, job.prices)
-        }
-        None => Vec::from_iter(job.background.then(|| Shape {
-            contours: vec![Contour::rectangle(bitmap.window().rect())],
-            paint: Paint::Solid(Rgba([1.0; 4])),
-        })),
+
+    control.report("finding shapes", 0.0);
+    let mut shapes = effort.regions.map_or_else(|| blank(job), |search| regions(job, search, rng));
+    control.report("fitting outlines", 0.3);
+    for _ in (0..effort.refits).take_while(|_| !control.should_stop()) {
+        polish(job, &mut shapes, effort.sweeps);
+        outline::refit(job, &mut shapes);
+    }
+    add_layers(job, &mut shapes, effort, rng);
+    control.report("refining", 0.85);
+    let evaluation = match effort.last_sweeps {
+        0 => job.evaluate(&shapes),
+        sweeps => finish(job, &mut shapes, sweeps),
     };
-    control.report("refining", 0.4);
-    polish(job, &mut shapes, effort.sweeps[0]);
-    for _ in 0..effort.refits {
-        control.report("refit", 0.4);
-        outline::refit(bitmap, job.backend, &mut shapes, job.fixed(), job.prices);
-        control.report("refining", 0.4);
-        polish(job, &mut shapes, effort.sweeps[0]);
-    }
-    let (mut lowest, mut failures) = (LowestErrors::default(), 0);
-    for layer in 0..effort.layers {
-        if control.should_stop()
-            || failures == 3
-            || (effort.adam_steps > 0 && shapes.len() >= job.max_paths)
-        {
-            break;
-        }
-        control.report("adding details", 0.6 + 0.3 * layer as f32 / effort.layers as f32);
-        let drawn = job.backend.render(&shapes).image;
-        let patches = contours::propose(job, &drawn, effort.scoring, effort.contours, rng);
-        let mut added = outline::trace_patches(job, &drawn, &patches);
-        log::debug!("added {}", added.len());
-        failures = if added.is_empty() { failures + 1 } else { 0 };
-        if effort.adam_steps > 0 {
-            lowest.update(bitmap, &drawn);
-            added.iter_mut().for_each(|path| {
-                refine::adam(job, &shapes, path, &lowest, effort.adam_steps);
-                outline::uncross(&mut path.contours);
-            });
-        }
-        shapes.extend(added);
-        if layer + 1 < effort.layers {
-            polish(job, &mut shapes, effort.sweeps[0]);
-        }
-    }
-    control.report("refining", 0.9);
-    polish(job, &mut shapes, effort.sweeps[1]);
-    shapes.iter_mut().for_each(|shape| outline::uncross(&mut shape.contours));
-    shapes.retain(|shape| !shape.contours.is_empty());
-    shapes.truncate(job.max_paths);
-    if knob!("OBJ", 0.0) > 0.0 {
-        eprintln!(
-            "OBJ {}",
-            job.evaluate(&shapes).loss
-                + shapes.iter().map(|s| f64::from(job.prices.shape(s))).sum::<f64>()
-        );
-    }
-    let layers = Layer::group(shapes, bitmap.pixels.len() as f64, job.background);
+    let objective = evaluation.loss + job.prices.drawing(&shapes);
+    if crate::knob!("OBJ", 0.0) > 0.0 { eprintln!("OBJ {objective}"); }
+    let decimals = job.prices.decimals(&evaluation);
+    outline::uncross_all(&mut shapes);
+
     control.report("done", 1.0);
-    Scene { width: bitmap.width, height: bitmap.height, layers, decimals: knob!("DEC", 2.0) as u32 }
+    let layers = Layer::group(shapes, bitmap.pixels.len() as f64, job.background);
+    (Scene { width: bitmap.width, height: bitmap.height, layers, decimals }, objective)
 }
 
-fn polish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) {
-    if sweeps > 0 {
-        let evaluation = refine::gauss_newton(job, shapes, sweeps);
-        edit::prune(job, shapes, evaluation);
+/// White under an opaque picture, and nothing under any other.
+fn blank(job: &Job) -> Vec<Shape> {
+    let contours = vec![Contour::rectangle(job.bitmap.window().rect())];
+    Vec::from_iter(job.background.then_some(Shape { contours, paint: Paint::Solid(Rgba([1.0; 4])) }))
+}
+
+/// The hierarchy's regions as shapes, at the thresholds that `search` finds best.
+fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
+    let hierarchy = Hierarchy::new(job);
+    let shapes_at = |point| {
+        let regions = hierarchy.cut(Thresholds::at(point));
+        let stack = Stack::new(regions, job.background, job.prices);
+ log::debug!("stacked");
+        outline::trace(job, &stack)
+    };
+    if search == Search::NONE || job.control.should_stop() {
+        return shapes_at(Thresholds::START);
     }
+    search.minimize(Thresholds::START, rng, || job.control.should_stop(), |point| {
+        let mut shapes = shapes_at(point);
+        let loss = polish(job, &mut shapes, 2).loss;
+        (loss + job.prices.drawing(&shapes), shapes)
+    })
+}
+
+/// Puts contours on top of what is still wrong, layer after layer.
+fn add_layers(job: &Job, shapes: &mut Vec<Shape>, effort: Effort, rng: &mut StdRng) {
+    let (mut lowest, mut failures) = (LowestErrors::default(), 0);
+    // Without pruning, a path over the limit could never be made room for.
+    let most = if effort.sweeps == 0 { job.max_paths } else { usize::MAX };
+    for layer in 0..effort.layers {
+        let has_drawing = !shapes.is_empty();
+        if (job.control.should_stop() && has_drawing) || failures == MOST_FAILURES || shapes.len() >= most {
+            break;
+        }
+        let done = layer as f32 / effort.layers.min(most) as f32;
+        job.control.report("adding details", 0.5 + 0.35 * done.min(1.0));
+        if effort.sweeps > 0 {
+            polish(job, shapes, effort.sweeps);
+        }
+        let drawn = job.backend.render(shapes).image;
+        let patches = contours::propose(job, &drawn, effort.scoring, effort.contours, rng);
+        let mut added = outline::trace_patches(job, &drawn, &patches);
+        if effort.adam_steps > 0 {
+            lowest.update(job.bitmap, &drawn);
+            added.iter_mut().for_each(|path| refine::adam(job, shapes, path, &lowest, effort.adam_steps));
+            outline::uncross_all(&mut added);
+        }
+        failures = if added.is_empty() { failures + 1 } else { 0 };
+        shapes.extend(added);
+    }
+}
+
+fn polish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
+    let mut evaluation = refine::gauss_newton(job, shapes, job.evaluate(shapes), sweeps);
+    edit::prune(job, shapes, &mut evaluation);
+    evaluation
+}
+
+/// Polishes, and makes exact what is nearly so.
+fn finish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
+    let evaluation = job.evaluate(shapes);
+    edit::smooth_joints(job, shapes, &evaluation);
+    let evaluation = polish(job, shapes, sweeps);
+    edit::level_lines(job, shapes, &evaluation);
+    edit::share_colors(job, shapes, &evaluation);
+    evaluation
 }

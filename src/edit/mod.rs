@@ -1,5 +1,9 @@
-//! Local changes that lower the objective.
+//! Local changes that lower the objective, or make the drawing simpler at next to no cost.
 
+mod joints;
+mod palette;
 mod prune;
 
+pub(crate) use joints::{level_lines, smooth_joints};
+pub(crate) use palette::share_colors;
 pub(crate) use prune::prune;

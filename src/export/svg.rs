@@ -6,6 +6,7 @@ use super::path_data::{number, path_data, to_units};
 use crate::scene::{Paint, Rgba, Scene, Shape};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
+const SODIPODI: &str = "http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd";
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 
 impl Scene {
@@ -18,6 +19,7 @@ impl Scene {
             [
                 ("xmlns", SVG),
                 ("xmlns:inkscape", INKSCAPE),
+("xmlns:sodipodi", SODIPODI),
                 ("width", &width),
                 ("height", &height),
                 ("viewBox", &view_box),
@@ -55,6 +57,10 @@ fn element<const N: usize>(name: &str, attributes: [(&str, &str); N]) -> Element
 /// The shape's element. Its gradient, if it has one, goes into `defs`.
 fn path(shape: &Shape, decimals: u32, defs: &mut Element) -> Element {
     let mut path = element("path", [("d", &path_data(&shape.path(), decimals))]);
+    let types = node_types(shape);
+    if types.contains('s') {
+        path.attributes.insert("sodipodi:nodetypes".into(), types);
+    }
     match shape.paint {
         Paint::Solid(color) => set_color(&mut path, "fill", "fill-opacity", color),
         Paint::Linear { start, end, .. } => {
@@ -82,6 +88,12 @@ fn path(shape: &Shape, decimals: u32, defs: &mut Element) -> Element {
         }
     }
     path
+}
+
+/// Tells Inkscape which nodes are smooth and which are cusps. A contour's first node counts twice.
+fn node_types(shape: &Shape) -> String {
+    let nodes = shape.contours.iter().flat_map(|contour| contour.segments.iter().chain(&contour.segments[..1]));
+    nodes.map(|node| if node.smooth { 's' } else { 'c' }).collect()
 }
 
 fn set_color(element: &mut Element, color_key: &str, opacity_key: &str, Rgba(color): Rgba) {

@@ -16,7 +16,7 @@ const RIM: f64 = 2.0;
 pub(super) struct Shelter<'a> {
     cover: &'a Cover,
     shape: u32,
-    islands: Vec<Point>,
+    islands: Vec<(Point, u32)>,
 }
 
 impl<'a> Shelter<'a> {
@@ -29,14 +29,18 @@ impl<'a> Shelter<'a> {
         Some(Self { cover, shape, islands: cover.islands(shape, bounds) })
     }
 
-    /// Whether something that the shape must not spread over lies in this polygon.
-    pub fn guards(&self, polygon: impl Iterator<Item = Point>) -> bool {
+    /// Whether a hole with this outline lets another shape, or the empty canvas, show.
+    pub fn shows_other(&self, hole: &[Sample]) -> bool {
+        self.islands_in(hole.iter().map(|sample| sample.point), |owner| owner != self.shape)
+    }
+
+    fn islands_in(&self, polygon: impl Iterator<Item = Point>, counts: impl Fn(u32) -> bool) -> bool {
         if self.islands.is_empty() {
             return false;
         }
         let polygon: Vec<_> = polygon.collect();
         let bounds = bounds_of(&polygon);
-        self.islands.iter().any(|&island| bounds.contains(island) && winding(&polygon, island) != 0)
+        self.islands.iter().any(|&(island, owner)| counts(owner) && bounds.contains(island) && winding(&polygon, island) != 0)
     }
 
     /// The error of a fit to the samples `from..=to` where it should be hidden and is not, or
@@ -92,9 +96,9 @@ impl<'a> Shelter<'a> {
             }
             let back = (0..=4).map(|step| curve.eval(t1 + (t0 - t1) * f64::from(step) / 4.0));
             if last > first + 4
-                && self.guards((first..=last).map(|index| track.point(index)).chain(back))
+                && self.islands_in((first..=last).map(|index| track.point(index)).chain(back), |_| true)
             {
-                cost += 10.0 * contrast;
+                cost += knob!("ISLE", 30.0) * contrast;
             }
         }
         cost

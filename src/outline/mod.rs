@@ -20,9 +20,8 @@ use rayon::prelude::*;
 use crate::bitmap::{Bitmap, Crack, Span};
 use crate::job::Job;
 use crate::knob;
-use crate::objective::Prices;
 use crate::propose::contours::Patch;
-use crate::raster::{Backend, Request};
+use crate::raster::Request;
 use crate::scene::{Color, Contour, Paint, Ramp, Segment, Shape};
 use crate::stack::{Cover, Stack};
 use bridge::Shelter;
@@ -30,7 +29,7 @@ use resample::Evidence;
 use samples::{Sample, Sides, outwards};
 use track::Track;
 
-pub(crate) use uncross::uncross;
+use uncross::uncross;
 
 struct StackSides<'a> {
     cover: &'a Cover,
@@ -52,13 +51,9 @@ impl Sides for StackSides<'_> {
     }
 }
 
-/// A shape for each region. With `background`, the lowest fills the canvas.
-pub(crate) fn trace(
-    bitmap: &Bitmap,
-    stack: &Stack,
-    background: bool,
-    prices: Prices,
-) -> Vec<Shape> {
+/// A shape for each region. Under an opaque picture, the lowest fills the canvas.
+pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
+    let Job { bitmap, background, .. } = *job;
     let ramps: Vec<_> = stack.paints.iter().map(|paint| paint.ramp()).collect();
     let shapes = (&stack.paints, &stack.spans).into_par_iter().enumerate().with_max_len(1).map(
         |(index, (&paint, spans))| {
@@ -70,7 +65,7 @@ pub(crate) fn trace(
             let loops = loops.par_iter().map(|cracks| samples::along_cracks(bitmap, cracks, &sides)).collect();
             let loops = splice::splice(loops, &stack.cover, sides.shape);
             let contours = loops.par_iter().filter_map(|samples| {
-                fit(samples, Shelter::new(&stack.cover, sides.shape, samples), prices)
+                fit(job, samples, Shelter::new(&stack.cover, sides.shape, samples))
             });
             let mut contours = contours.collect();
             uncross(&mut contours);
@@ -109,21 +104,16 @@ pub(crate) fn trace_patches(job: &Job, drawn: &Bitmap, patches: &[Patch]) -> Vec
         let sides =
             PatchSides { drawn, spans: Crack::enclosed(&patch.boundary), color: patch.color };
         let samples = samples::along_cracks(job.bitmap, &patch.boundary, &sides);
-        let mut contours = Vec::from_iter(fit(&samples, None, job.prices));
+        let mut contours = Vec::from_iter(fit(job, &samples, None));
         uncross(&mut contours);
         Shape { contours, paint: Paint::solid(patch.color) }
     });
     shapes.filter(|shape| !shape.contours.is_empty()).collect()
 }
 
-/// Chooses the knots of refined shapes afresh. The first `fixed` shapes stay as they are.
-pub(crate) fn refit(
-    bitmap: &Bitmap,
-    backend: &dyn Backend,
-    shapes: &mut Vec<Shape>,
-    fixed: usize,
-    prices: Prices,
-) {
+/// Chooses the knots of refined shapes afresh.
+pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
+    let Job { bitmap, backend, .. } = *job;
     let evaluation =
         backend.evaluate(shapes, &Request { edges: true, ..Request::over(bitmap.window()) });
     let evidence = Evidence::new(shapes, &evaluation.edges);
@@ -138,11 +128,11 @@ pub(crate) fn refit(
     };
     let firsts: Vec<Vec<usize>> =
         shapes.iter().map(|shape| shape.contours.iter().map(&mut number).collect()).collect();
-    shapes.par_iter_mut().zip(firsts).enumerate().skip(fixed).with_max_len(1).for_each(
+    shapes.par_iter_mut().zip(firsts).enumerate().skip(job.fixed()).with_max_len(1).for_each(
         |(index, (shape, firsts))| {
             let contours = shape.contours.par_iter().zip(firsts).filter_map(|(contour, first)| {
                 let samples = evidence.samples(contour, first, index as u32, &cover);
-                fit(&samples, Shelter::new(&cover, index as u32, &samples), prices)
+                fit(job, &samples, Shelter::new(&cover, index as u32, &samples))
             });
             shape.contours = contours.collect();
             uncross(&mut shape.contours);
@@ -151,9 +141,16 @@ pub(crate) fn refit(
     shapes.retain(|shape| !shape.contours.is_empty());
 }
 
+/// Removes the crossings that refinement has made, and the shapes of which nothing is then left.
+pub(crate) fn uncross_all(shapes: &mut Vec<Shape>) {
+    shapes.par_iter_mut().for_each(|shape| uncross(&mut shape.contours));
+    shapes.retain(|shape| !shape.contours.is_empty());
+}
+
 /// The cheapest contour through a loop of samples, unless the shape is better off without one.
-fn fit(samples: &[Sample], shelter: Option<Shelter>, prices: Prices) -> Option<Contour> {
-    if samples.len() < 3 {
+fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>) -> Option<Contour> {
+    let prices = job.prices;
+    if samples.len() < 3 || job.control.is_cancelled() {
         return None;
     }
     let track = Track::new(samples);
@@ -161,11 +158,7 @@ fn fit(samples: &[Sample], shelter: Option<Shelter>, prices: Prices) -> Option<C
         .map(|i| 0.5 * (track.x[i] * track.y[i + 1] - track.x[i + 1] * track.y[i]))
         .sum();
     let all_hidden = track.hidden_in(0, track.len() - 1) == track.len();
-    let is_guarded = || {
-        shelter
-            .as_ref()
-            .is_some_and(|shelter| shelter.guards(samples.iter().map(|sample| sample.point)))
-    };
+    let is_guarded = || shelter.as_ref().is_some_and(|shelter| shelter.shows_other(samples));
     if (all_hidden && area < 0.0 && !is_guarded())
         || area.abs() * track.contrast < knob!("TINY", 2.0) * prices.node
     {

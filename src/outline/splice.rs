@@ -117,5 +117,5 @@ fn crossings(a: &Gap, b: &Gap, cover: &Cover, shape: u32) -> Option<[Vec<Sample>
     let lines = [line(chord(a, b))?, line(chord(b, a))?];
     let between: Vec<_> = a.hidden.iter().chain(&b.hidden).map(|sample| sample.point).collect();
     let islands = cover.islands(shape, bounds_of(&between));
-    islands.iter().all(|&island| winding(&between, island) == 0).then_some(lines)
+    islands.iter().all(|&(island, _)| winding(&between, island) == 0).then_some(lines)
 }

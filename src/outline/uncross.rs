@@ -27,7 +27,7 @@ struct Chord {
     t: [f64; 2],
 }
 
-pub(crate) fn uncross(contours: &mut Vec<Contour>) {
+pub(super) fn uncross(contours: &mut Vec<Contour>) {
     let cubics: Vec<_> = contours.iter().flat_map(Contour::cubics).collect();
     let crossings = crossings(&cubics);
     if !crossings.is_empty() {

@@ -13,6 +13,8 @@ mod cpu;
 #[cfg(test)]
 mod tests;
 
+use std::iter::repeat_n;
+
 use crate::bitmap::{Bitmap, Labels, Window};
 use crate::scene::{Moments, Shape};
 
@@ -91,14 +93,34 @@ pub(crate) struct Rendering {
     pub owners: Labels,
 }
 
+impl Evaluation {
+    /// Takes out the terms of the `shapes` that are not kept, as if those did not overlap.
+    pub fn retain(&mut self, shapes: &[Shape], keep: &[bool]) {
+        let mut kept = shapes.iter().zip(keep).flat_map(|(shape, &keep)| repeat_n(keep, shape.nodes()));
+        self.segments.retain(|_| kept.next() == Some(true));
+        let mut kept = keep.iter();
+        self.shapes.retain(|terms| {
+            let keep = kept.next() == Some(&true);
+            self.loss += if keep { 0.0 } else { terms.gain };
+            keep
+        });
+    }
+}
+
 impl SegmentTerms {
+    /// The error that moving the whole segment outwards by 1 px adds.
+    pub fn stiffness(&self) -> f64 {
+        let same_axis = (0..8).flat_map(|i| self.block[i].iter().skip(i % 2).step_by(2));
+        0.5 * f64::from(same_axis.sum::<f32>())
+    }
+
     /// Adds a spring along the unit `normal` at the point where the control points have the weights
     /// `basis`. `stiffness` and `pull` are as in [`Edge`].
     #[inline(always)]
     pub fn add_spring(&mut self, basis: [f32; 4], normal: [f32; 2], stiffness: f32, pull: f32) {
         let row: [f32; 8] = std::array::from_fn(|i| basis[i / 2] * normal[i % 2]);
-        for i in 0..8 {
-            self.gradient[i] -= 2.0 * pull * row[i];
+        for (sum, factor) in self.gradient.iter_mut().zip(row) {
+            *sum -= 2.0 * pull * factor;
         }
         for (sums, factor) in self.block.iter_mut().zip(row) {
             let scale = 2.0 * stiffness * factor;

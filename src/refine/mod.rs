@@ -8,31 +8,27 @@ use rayon::prelude::*;
 
 use crate::job::Job;
 use crate::knob;
-use crate::raster::{Evaluation, Request, by_shape};
+use crate::raster::{Evaluation, by_shape};
 use crate::scene::Shape;
 
 pub(crate) use adam::{LowestErrors, adam};
 
 /// Up to `sweeps` Gauss-Newton steps of all shapes at once, each kept only if the loss falls.
-/// Returns the evaluation of the result.
-pub(crate) fn gauss_newton(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
-    let request = Request::over(job.bitmap.window());
-    let mut current = job.backend.evaluate(shapes, &request);
+/// Takes the evaluation of `shapes`, and returns that of the result.
+pub(crate) fn gauss_newton(job: &Job, shapes: &mut Vec<Shape>, mut current: Evaluation, sweeps: usize) -> Evaluation {
+    let canvas = job.bitmap.window().rect();
     let mut damping = 1.0;
-    for _ in 0..sweeps {
+    for _ in (0..sweeps).take_while(|_| !job.control.should_stop()) {
         let terms = by_shape(shapes, &current.segments);
         let moved = (&*shapes, terms, &current.shapes).into_par_iter().enumerate().map(
-            |(index, (shape, mut terms, own))| {
+            |(index, (shape, terms, own))| {
                 let mut shape = shape.clone();
                 if index >= job.fixed() {
-                    for contour in &mut shape.contours {
-                        let terms = terms
-                            .split_off(..contour.segments.len())
-                            .expect("terms for each segment");
-                        newton::step(contour, terms, request.window.rect(), damping);
+                    for (contour, terms) in shape.contours_with(terms) {
+                        newton::step(contour, terms, canvas, damping);
                     }
                 }
-                if own.moments.weight() > 0.1 {
+                if own.moments.weight() > 0.1 && knob!("FROZEN", 0.0) == 0.0 {
                     let opaque = shape.paint.is_opaque() || own.moments.is_opaque();
                     shape.paint = own.moments.paint(opaque, job.prices.gradient().into());
                 }
@@ -40,7 +36,7 @@ pub(crate) fn gauss_newton(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) ->
             },
         );
         let moved: Vec<_> = moved.collect();
-        let next = job.backend.evaluate(&moved, &request);
+        let next = job.evaluate(&moved);
         log::debug!("sweep: loss {:.3} -> {:.3}", current.loss, next.loss);
         if next.loss < current.loss {
             let settled =

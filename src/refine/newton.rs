@@ -5,7 +5,7 @@ use kurbo::{ParamCurve, Point, Rect, Vec2};
 use super::band::System;
 use crate::knob;
 use crate::raster::SegmentTerms;
-use crate::scene::{Contour, basis, control_box, rough_length};
+use crate::scene::{Contour, basis, control_box, rough_length, turn};
 
 /// The weight of a constraint, against pixels whose weight is about 1 each.
 const RIGID: f64 = 1e6;
@@ -115,7 +115,7 @@ fn constrain(
             (segment.start - contour.cubic(previous).p2, contour.cubic(index).p1 - segment.start);
         // The change of each side's angle for a step of its far end.
         let [a, b] = [before, after].map(|side| side.turn_90() / side.hypot2().max(1e-4));
-        let turn = before.cross(after).atan2(before.dot(after));
-        system.penalize(RIGID, turn, &[(3 * previous + 2, a), (start, -a - b), (first, b)]);
+        
+        system.penalize(RIGID, turn(before, after), &[(3 * previous + 2, a), (start, -a - b), (first, b)]);
     }
 }

@@ -70,6 +70,14 @@ impl Shape {
         self.contours.iter().flat_map(Contour::cubics)
     }
 
+    /// Each contour with its part of a list that has one entry for each segment.
+    pub(crate) fn contours_with<'a, T>(&mut self, mut list: &'a [T]) -> impl Iterator<Item = (&mut Contour, &'a [T])> {
+        self.contours.iter_mut().map(move |contour| {
+            let part = list.split_off(..contour.segments.len());
+            (contour, part.expect("one entry for each segment"))
+        })
+    }
+
     /// A box that holds the shape: that of its control points.
     pub(crate) fn bounds(&self) -> Rect {
         self.cubics().map(|cubic| control_box(&cubic)).reduce(|a, b| a.union(b)).unwrap_or_default()

@@ -51,13 +51,12 @@ impl Cover {
         sum
     }
 
-    /// A point of each patch in `bounds` that `shape` must not spread over.
-    pub fn islands(&self, shape: u32, bounds: Rect) -> Vec<Point> {
+    /// A point and the owner of each patch in `bounds` that does not hide `shape`. Its hidden
+    /// outline must keep to its side of these: it may not spread over another's, nor leave its own.
+    pub fn islands(&self, shape: u32, bounds: Rect) -> Vec<(Point, u32)> {
         let [first, last] =
             [bounds.y0, bounds.y1].map(|y| self.seeds.partition_point(|(seed, _)| seed.y < y));
-        let forbidden = |&&(seed, owner): &&(Point, u32)| {
-            bounds.contains(seed) && owner != shape && !self.owner_hides(owner, shape)
-        };
-        self.seeds[first..last].iter().filter(forbidden).map(|(seed, _)| *seed).collect()
+        let shows = |&(seed, owner): &(Point, u32)| bounds.contains(seed) && !self.owner_hides(owner, shape);
+        self.seeds[first..last].iter().copied().filter(shows).collect()
     }
 }

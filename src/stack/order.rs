@@ -67,7 +67,7 @@ impl Order {
                 let other = cue.neighbour as usize;
                 // Nothing can hide under a translucent shape, so that has to be the lower one.
                 cue.above += BINDING * (opaque(region) - opaque(other));
-                cue.above += knob!("PRIOR", 1.0) * (parts[region].rest - parts[other].rest).clamp(-2.0, 2.0) as f32;
+                cue.above += knob!("PRIOR", 1.5) * (parts[region].rest - parts[other].rest).clamp(-2.0, 2.0) as f32;
             }
             parts[region].cues = cues;
         }

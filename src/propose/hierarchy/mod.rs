@@ -7,15 +7,21 @@
 mod atoms;
 mod graph;
 mod region;
+mod slivers;
 mod unmix;
 
-use crate::bitmap::{Bitmap, Labels};
+use crate::bitmap::Labels;
 use crate::knob;
-use crate::objective::Prices;
+use crate::job::Job;
+use crate::bayes::log_scale;
 use crate::scene::{Color, Paint};
 use atoms::Atoms;
 use graph::Graph;
 use region::Region;
+
+/// The ranges in which [`Thresholds`] are searched.
+const BORDERS: [f64; 2] = [0.025, 0.4];
+const OVERHEADS: [f64; 2] = [5.0, 180.0];
 
 /// A division of the picture.
 pub(crate) struct Regions {
@@ -33,28 +39,34 @@ pub(crate) struct Thresholds {
     pub overhead: f32,
 }
 
+impl Thresholds {
+    /// The point of the unit square whose thresholds suit most pictures.
+    pub const START: [f64; 2] = [0.5, 0.5];
+
+    /// The thresholds at a point of the unit square.
+    pub fn at([border, overhead]: [f64; 2]) -> Self {
+        Self { border: knob!("BORDER", 1.0) * log_scale(border, BORDERS) as f32, overhead: knob!("K", 1.0) * log_scale(overhead, OVERHEADS) as f32 }
+    }
+}
+
 pub(crate) struct Hierarchy<'a> {
-    bitmap: &'a Bitmap,
+    job: &'a Job<'a>,
     atoms: Atoms,
-    prices: Prices,
     /// The cost up to which the atoms are merged already.
     floor: f32,
 }
 
 impl<'a> Hierarchy<'a> {
-    pub fn new(bitmap: &'a Bitmap, prices: Prices) -> Self {
-        let floor = prices.node * knob!("FLOOR", 0.02);
-        Self {
-            bitmap,
-            atoms: Atoms::find(bitmap, floor, knob!("K0", 8.0), prices.gradient()),
-            prices,
-            floor,
-        }
+    pub fn new(job: &'a Job) -> Self {
+        let floor = job.prices.node * knob!("FLOOR", 0.02);
+        Self { job, atoms: Atoms::find(job.bitmap, floor, knob!("K0", 8.0), job.prices.gradient()), floor }
     }
 
-    /// The regions at these thresholds; coarser ones if there would be more than `most`.
-    pub fn cut(&self, thresholds: Thresholds, most: usize) -> Regions {
-        let graph = self.merge(thresholds, most);
+    /// The regions at these thresholds; coarser ones if there would be more than paths allowed.
+    pub fn cut(&self, thresholds: Thresholds) -> Regions {
+        log::debug!("atoms {}", self.atoms.graph.clusters.len());
+        let graph = self.merge(thresholds);
+        log::debug!("merged {}", graph.clusters.len());
         let mut labels = self.atoms.labels.clone();
         labels.rename(&graph.homes);
         let paints: Vec<_> = graph.clusters.iter().map(Region::paint).collect();
@@ -62,18 +74,23 @@ impl<'a> Hierarchy<'a> {
             .iter()
             .map(|paint| paint.unwrap_or(Paint::solid(Color::zeros())).ramp())
             .collect();
-        unmix::unmix(self.bitmap, &mut labels, &self.atoms.mixed, &ramps);
+        unmix::unmix(self.job.bitmap, &mut labels, &self.atoms.mixed, &ramps);
+        log::debug!("unmixed");
         Regions { labels, paints }
     }
 
-    fn merge(&self, Thresholds { border, overhead }: Thresholds, most: usize) -> Graph<Region> {
+    fn merge(&self, Thresholds { border, overhead }: Thresholds) -> Graph<Region> {
         let mut graph = self.atoms.graph.clone();
-        let (mut limit, last) = (self.floor, border * self.prices.node);
+        let (mut limit, last) = (self.floor, border * self.job.prices.node);
         while limit < last {
             graph.merge(limit, overhead, 1);
             limit *= knob!("GROW", 2.0);
         }
         while graph.merge(last, overhead, 1) > 0 {}
+        // What a sliver continues may be known only once another has been dissolved.
+        slivers::dissolve(&mut graph);
+        slivers::dissolve(&mut graph);
+        let most = (self.job.max_paths as f32 * knob!("SPARE", 1.0)) as usize;
         loop {
             let empty = graph.clusters.iter().filter(|region| region.paint().is_none()).count();
             if graph.clusters.len() - empty <= most {

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, Labels};
-use crate::scene::{Color, Ramp};
+use crate::scene::{Color, Ramp, share_of};
 
 /// More regions than this around one pixel are ignored.
 const MOST_SIDES: usize = 6;
@@ -71,5 +71,3 @@ fn main_region(
     }
     best.1
 }
-
-use crate::scene::share_of;
