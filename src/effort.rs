@@ -64,7 +64,7 @@ impl Effort {
                 contours: Search { random: 5, guided: 14 },
                 scoring: Scoring::Published,
                 adam_steps: knob!("ADAM", 100.0) as usize,
-                sweeps: 0, last_sweeps: knob!("P2", 0.0) as usize,
+                sweeps: 0, last_sweeps: 0,
             },
         }
     }

@@ -127,7 +127,9 @@ fn polish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
 /// Polishes, and makes exact what is nearly so.
 fn finish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
     let evaluation = job.evaluate(shapes);
+    let evaluation = refine::gauss_newton(job, shapes, evaluation, crate::knob!("PRE", 0.0) as usize);
     edit::smooth_joints(job, shapes, &evaluation);
+    *shapes = refine::step(job, shapes, &evaluation, 1.0);
     let evaluation = polish(job, shapes, sweeps);
     edit::level_lines(job, shapes, &evaluation);
     edit::share_colors(job, shapes, &evaluation);

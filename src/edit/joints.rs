@@ -13,12 +13,13 @@ use crate::scene::{Contour, Shape, rough_length, turn};
 const LINE_EASE: f64 = 12.0;
 const CUBIC_EASE: f64 = 1200.0;
 
-/// Marks the joints where a common tangent costs little. Refinement then keeps them smooth.
+/// Marks the joints where a common tangent costs little. A step of refinement then makes them
+/// smooth.
 pub(crate) fn smooth_joints(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
     for_each_contour(job, shapes, evaluation, |contour, terms| {
         // The square of the angle by which a segment's end turns for one unit of error.
         let give = |contour: &Contour, index: usize| {
-            let ease = if contour.segments[index].handles.is_some() { CUBIC_EASE } else { LINE_EASE };
+            let ease = if contour.segments[index].handles.is_some() { CUBIC_EASE } else { 0.0 };
             ease / (terms[index].stiffness() * rough_length(&contour.cubic(index)).powi(2))
         };
         for index in 0..contour.segments.len() {
@@ -35,7 +36,6 @@ pub(crate) fn smooth_joints(job: &Job, shapes: &mut [Shape], evaluation: &Evalua
                 && angle < knob!("KINK", 0.5).into()
                 && cost < f64::from(knob!("SMOOTH", 1.0) * job.prices.node);
         }
-        contour.align_handles();
     });
 }
 

@@ -16,26 +16,9 @@ pub(crate) use adam::{LowestErrors, adam};
 /// Up to `sweeps` Gauss-Newton steps of all shapes at once, each kept only if the loss falls.
 /// Takes the evaluation of `shapes`, and returns that of the result.
 pub(crate) fn gauss_newton(job: &Job, shapes: &mut Vec<Shape>, mut current: Evaluation, sweeps: usize) -> Evaluation {
-    let canvas = job.bitmap.window().rect();
     let mut damping = 1.0;
     for _ in (0..sweeps).take_while(|_| !job.control.should_stop()) {
-        let terms = by_shape(shapes, &current.segments);
-        let moved = (&*shapes, terms, &current.shapes).into_par_iter().enumerate().map(
-            |(index, (shape, terms, own))| {
-                let mut shape = shape.clone();
-                if index >= job.fixed() {
-                    for (contour, terms) in shape.contours_with(terms) {
-                        newton::step(contour, terms, canvas, damping);
-                    }
-                }
-                if own.moments.weight() > 0.1 && knob!("FROZEN", 0.0) == 0.0 {
-                    let opaque = shape.paint.is_opaque() || own.moments.is_opaque();
-                    shape.paint = own.moments.paint(opaque, job.prices.gradient().into());
-                }
-                shape
-            },
-        );
-        let moved: Vec<_> = moved.collect();
+        let moved = step(job, shapes, &current, damping);
         let next = job.evaluate(&moved);
         log::debug!("sweep: loss {:.3} -> {:.3}", current.loss, next.loss);
         if next.loss < current.loss {
@@ -51,4 +34,24 @@ pub(crate) fn gauss_newton(job: &Job, shapes: &mut Vec<Shape>, mut current: Eval
         }
     }
     current
+}
+
+/// The shapes after one damped step from where they were evaluated, with their best paints.
+pub(crate) fn step(job: &Job, shapes: &[Shape], evaluation: &Evaluation, damping: f64) -> Vec<Shape> {
+    let canvas = job.bitmap.window().rect();
+    let parts = (shapes, by_shape(shapes, &evaluation.segments), &evaluation.shapes);
+    let moved = parts.into_par_iter().enumerate().map(|(index, (shape, terms, own))| {
+        let mut shape = shape.clone();
+        if index >= job.fixed() {
+            for (contour, terms) in shape.contours_with(terms) {
+                newton::step(contour, terms, canvas, damping);
+            }
+        }
+        if own.moments.weight() > 0.1 {
+            let opaque = shape.paint.is_opaque() || own.moments.is_opaque();
+            shape.paint = own.moments.paint(opaque, job.prices.gradient().into());
+        }
+        shape
+    });
+    moved.collect()
 }
