@@ -40,7 +40,8 @@ impl<'a> Shelter<'a> {
         }
         let polygon: Vec<_> = polygon.collect();
         let bounds = bounds_of(&polygon);
-        self.islands.iter().any(|&(island, owner)| counts(owner) && bounds.contains(island) && winding(&polygon, island) != 0)
+        let first = self.islands.partition_point(|(island, _)| island.y < bounds.y0);
+ self.islands[first..].iter().take_while(|(island, _)| island.y < bounds.y1).any(|&(island, owner)| counts(owner) && bounds.contains(island) && winding(&polygon, island) != 0)
     }
 
     /// The error of a fit to the samples `from..=to` where it should be hidden and is not, or

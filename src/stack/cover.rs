@@ -4,6 +4,9 @@ use kurbo::{Point, Rect};
 
 use crate::bitmap::{Labels, Span};
 
+/// A line up to this wide, in px, costs little to cross, so it needs seeds all along it.
+const THIN: i32 = 3;
+
 /// Which shape shows at each pixel.
 pub(crate) struct Cover {
     /// Places in the stack, from 0 at the bottom.
@@ -16,12 +19,14 @@ pub(crate) struct Cover {
 impl Cover {
     /// `runs` are those of `owners`.
     pub fn new(owners: Labels, runs: &[(Span, u32)], opaque: Vec<bool>) -> Self {
-        let is_top = |(span, owner): &&(Span, u32)| {
-            (span.x0..span.x1).all(|x| owners.get(x, span.y - 1) != *owner)
+        let is_seed = |(span, owner): &&(Span, u32)| {
+            let differs = |x: i32, dy: i32| owners.get(x, span.y + dy) != *owner;
+            let middle = span.x0.midpoint(span.x1);
+            let on_thin_line = if span.len() <= THIN as usize { span.y % (2 * THIN) == 0 } else { differs(middle, -THIN) && differs(middle, THIN) };
+            on_thin_line || (span.x0..span.x1).all(|x| differs(x, -1))
         };
-        let centre = |span: &Span| Point::new(f64::from(span.x0) + 0.5, f64::from(span.y) + 0.5);
-        let seeds =
-            runs.iter().filter(is_top).map(|(span, owner)| (centre(span), *owner)).collect();
+        let centre = |span: &Span| Point::new(f64::from(span.x0.midpoint(span.x1)) + 0.5, f64::from(span.y) + 0.5);
+        let seeds = runs.iter().filter(is_seed).map(|(span, owner)| (centre(span), *owner)).collect();
         Self { owners, opaque, seeds }
     }
 
@@ -51,7 +56,7 @@ impl Cover {
         sum
     }
 
-    /// A point and the owner of each patch in `bounds` that does not hide `shape`. Its hidden
+    /// Points and owners of each patch in `bounds` that does not hide `shape`. Its hidden
     /// outline must keep to its side of these: it may not spread over another's, nor leave its own.
     pub fn islands(&self, shape: u32, bounds: Rect) -> Vec<(Point, u32)> {
         let [first, last] =

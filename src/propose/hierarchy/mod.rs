@@ -88,8 +88,7 @@ impl<'a> Hierarchy<'a> {
         }
         while graph.merge(last, overhead, 1) > 0 {}
         // What a sliver continues may be known only once another has been dissolved.
-        slivers::dissolve(&mut graph);
-        slivers::dissolve(&mut graph);
+        (0..knob!("DISS", 3.0) as usize).for_each(|_| slivers::dissolve(&mut graph));
         let most = (self.job.max_paths as f32 * knob!("SPARE", 1.0)) as usize;
         loop {
             let empty = graph.clusters.iter().filter(|region| region.paint().is_none()).count();

@@ -21,10 +21,13 @@ pub(super) fn dissolve(graph: &mut Graph<Region>) {
         neighbours[b as usize].push((a, border.length));
     }
     let colors: Vec<_> = graph.clusters.iter().map(|region| region.moments.mean()).collect();
+    let areas: Vec<_> = graph.clusters.iter().map(|region| region.area).collect();
     let mut sets = Sets::new(colors.len());
     for (index, mut around) in neighbours.into_iter().enumerate() {
         let perimeter: f32 = around.iter().map(|(_, length)| length).sum();
-        if graph.clusters[index].area > knob!("SLIM", 0.75) * perimeter {
+        // Once it has taken in others, its own borders no longer tell what it is.
+        let has_grown = graph.clusters[sets.find(index as u32) as usize].area > knob!("GROWN", 2.0) * areas[index];
+        if has_grown || areas[index] > knob!("SLIM", 0.75) * perimeter {
             continue;
         }
         around.sort_by(|a, b| b.1.total_cmp(&a.1));
