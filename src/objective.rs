@@ -14,16 +14,28 @@ const ROUNDING_VARIANCE: f64 = 0.01 / 24.0;
 pub(crate) struct Prices {
     /// A node that ends a cubic.
     pub node: f32,
+    /// How blurred the picture's edges are: 0 when sharp, and about 0.04 after JPEG or enlargement.
+    softness: f32,
 }
 
 impl Prices {
     /// `detail` is the user's option.
     pub fn new(bitmap: &Bitmap, detail: f32) -> Self {
         let size = ((bitmap.pixels.len() as f32).sqrt() / knob!("SIZE", 500.0)).max(1.0);
-        Self {
-            node: (knob!("PRICE", 0.04) * size + knob!("NOISE", 25.0) * bitmap.noise())
-                * (5.0 - detail).exp2(),
-        }
+        let softness = bitmap.softness().sqrt();
+        let node = knob!("PRICE", 0.04) * size + knob!("NOISE", 15.0) * bitmap.noise() + knob!("SOFT", 0.5) * softness;
+        Self { node: node * (5.0 - detail).exp2(), softness }
+    }
+
+    /// What an edge of this contrast is worth following. No sharp outline fits a soft edge, and the
+    /// misfit grows with the contrast, so a node there must save more.
+    pub fn trusted(self, contrast: f32) -> f32 {
+        contrast / (1.0 + knob!("LOCAL", 200.0) * self.softness * contrast)
+    }
+
+    /// How many px the mixture of two colours spreads over.
+    pub fn edge_width(self) -> f32 {
+        knob!("EW0", 1.5) + (knob!("EW", 20.0) * self.softness).min(1.5)
     }
 
     pub fn line(self) -> f32 {

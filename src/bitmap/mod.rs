@@ -58,3 +58,9 @@ impl Bitmap {
 pub(crate) fn color_of(pixel: [u8; 4]) -> Color {
     Color::from(pixel.map(f32::from)) * (1.0 / 255.0)
 }
+
+/// In levels, summed over the channels.
+#[inline(always)]
+pub(crate) fn squared_distance(a: [u8; 4], b: [u8; 4]) -> i32 {
+    a.iter().zip(&b).map(|(&a, &b)| (i32::from(a) - i32::from(b)).pow(2)).sum()
+}

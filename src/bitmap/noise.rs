@@ -1,11 +1,16 @@
 //! How much of a picture is grain that no shape should follow.
 
-use super::Bitmap;
+use super::{Bitmap, squared_distance};
 
 /// About how many rows are looked at.
 const ROWS: usize = 64;
 /// The filter's response to white noise of deviation 1 has this median size: 6 × 0.6745.
 const MEDIAN_RESPONSE: f32 = 4.047;
+
+/// The least squared step between neighbours that is an edge, in levels.
+const EDGE: i32 = 40 * 40;
+/// Fewer edges than this say nothing of blur.
+const FEWEST_EDGES: usize = 16;
 
 impl Bitmap {
     /// The variance of the noise, summed over the channels; zero for a clean drawing.
@@ -33,10 +38,7 @@ impl Bitmap {
                 }
             }
         }
-        let deviation = |list: &mut Vec<u16>| {
-            let middle = list.len() / 2;
-            f32::from(*list.select_nth_unstable(middle).1) / (255.0 * MEDIAN_RESPONSE)
-        };
+        let deviation = |list: &mut Vec<u16>| f32::from(median(list)) / (255.0 * MEDIAN_RESPONSE);
         // In too small a picture, most pixels lie on edges.
         responses
             .iter_mut()
@@ -44,4 +46,25 @@ impl Bitmap {
             .map(|list| deviation(list).powi(2))
             .sum()
     }
+
+    /// The squared step that is left 1.5 px beside a typical edge: zero where edges are sharp, more
+    /// where they are blurred or ring. The quieter side counts, so a thin line is not taken for blur.
+    pub(crate) fn softness(&self) -> f32 {
+        let mut leftovers = Vec::new();
+        for y in (1..self.height.saturating_sub(1)).step_by(self.height.div_ceil(ROWS)) {
+            let [above, row, below] = [y - 1, y, y + 1].map(|y| self.row(y));
+            for (x, pixels) in row.windows(6).enumerate().filter(|(_, pixels)| pixels[2] != pixels[3]) {
+                let step = |from: usize| squared_distance(pixels[from], pixels[from + 1]);
+                let is_peak = step(2) > EDGE && step(2) > step(1) && step(2) >= step(3);
+                if is_peak && squared_distance(above[x + 2], below[x + 2]) < 2 * step(2) {
+                    leftovers.push(step(0).min(step(4)));
+                }
+            }
+        }
+        if leftovers.len() < FEWEST_EDGES { 0.0 } else { median(&mut leftovers) as f32 / (255.0 * 255.0) }
+    }
+}
+
+fn median<T: Copy + Ord>(values: &mut [T]) -> T {
+    *values.select_nth_unstable(values.len() / 2).1
 }

@@ -153,7 +153,7 @@ fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>) -> Option<Contou
     if samples.len() < 3 || job.control.is_cancelled() {
         return None;
     }
-    let track = Track::new(samples);
+    let track = Track::new(samples, prices);
     let area: f32 = (0..track.len())
         .map(|i| 0.5 * (track.x[i] * track.y[i + 1] - track.x[i + 1] * track.y[i]))
         .sum();

@@ -4,6 +4,7 @@ use kurbo::{Point, Vec2};
 
 use super::samples::Sample;
 use crate::knob;
+use crate::objective::Prices;
 
 pub(super) const LANES: usize = 16;
 
@@ -24,7 +25,7 @@ pub(super) struct Track<'a> {
 }
 
 impl<'a> Track<'a> {
-    pub fn new(samples: &'a [Sample]) -> Self {
+    pub fn new(samples: &'a [Sample], prices: Prices) -> Self {
         let count = samples.len();
         let (sum, visible) = samples
             .iter()
@@ -44,14 +45,15 @@ impl<'a> Track<'a> {
         let gaps: Vec<f32> = (0..count)
             .map(|index| (track.point(index + 1) - track.point(index)).hypot2().sqrt() as f32)
             .collect();
+        let trust = steadiness(samples);
         let (mut along, mut hidden, mut before) = (0.0, 0, gaps[count - 1]);
-        for (sample, &gap) in samples.iter().zip(&gaps).cycle().take(2 * count + LANES) {
+        for ((sample, &gap), trust) in samples.iter().zip(&gaps).zip(&trust).cycle().take(2 * count + LANES) {
             let Vec2 { x, y } = sample.point - samples[0].point;
             track.x.push(x as f32);
             track.y.push(y as f32);
             track.along.push(along);
             track.weight.push(sample.contrast.map_or(0.0, |contrast| {
-                contrast.max(knob!("MINC", 0.01)) * 0.5 * (before + gap).min(4.0)
+                trust * prices.trusted(contrast).max(knob!("MINC", 0.01)) * 0.5 * (before + gap).min(4.0)
             }));
             track.hidden.push(hidden);
             (along, before) = (along + gap.max(1e-3), gap);
@@ -85,4 +87,24 @@ impl<'a> Track<'a> {
         );
         before.dot(after) / (before.hypot2() * after.hypot2()).sqrt().max(1e-9)
     }
+}
+
+/// From 1 where the samples around bend one way or not at all, towards 0 where they ripple: there
+/// they follow the pixel grid, as on a blurred edge or beside a hairline, and not the outline.
+fn steadiness(samples: &[Sample]) -> Vec<f32> {
+    let (count, reach) = (samples.len(), knob!("RW", 12.0) as usize);
+    if count < 4 * reach {
+        return vec![1.0; count];
+    }
+    let point = |index: usize| samples[if index < count { index } else { index - count }].point;
+    // Running sums of the bends to the right and to the left, from `reach` before the start.
+    let mut sums = vec![[0.0; 2]];
+    for index in (count - reach - 1..count).chain(0..count).chain(0..reach) {
+        let chord = point(index + 2) - point(index);
+        let bend = (chord.cross(point(index + 1) - point(index)) / chord.hypot2().sqrt().max(0.5)) as f32;
+        let [right, left] = sums[sums.len() - 1];
+        sums.push([right + bend.clamp(0.0, knob!("RC", 0.1)), left + (-bend).clamp(0.0, knob!("RC", 0.1))]);
+    }
+    let ripple = |[from, to]: [[f32; 2]; 2]| (to[0] - from[0]).min(to[1] - from[1]) / (2 * reach + 1) as f32;
+    (0..count).map(|index| 1.0 / (1.0 + (ripple([sums[index], sums[index + 2 * reach + 1]]) / knob!("R0", 0.018)).powi(4))).collect()
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::bitmap::{Bitmap, Window};
+use crate::bitmap::{Bitmap, Window, squared_distance};
 
 /// The greatest distance between two pixels, in steps of 1/255.
 const FARTHEST: usize = 510;
@@ -31,11 +31,6 @@ pub(super) struct Difference {
 pub(super) struct Levels {
     pub window: Window,
     pub values: Vec<u16>,
-}
-
-#[inline(always)]
-pub(super) fn squared_distance(a: [u8; 4], b: [u8; 4]) -> i32 {
-    a.into_iter().zip(b).map(|(a, b)| (i32::from(a) - i32::from(b)).pow(2)).sum()
 }
 
 impl Difference {

@@ -8,12 +8,12 @@ mod levels;
 use rand::rngs::StdRng;
 
 use crate::bayes::{Search, log_scale};
-use crate::bitmap::{Bitmap, Crack, Span, color_of};
+use crate::bitmap::{Bitmap, Crack, Span, color_of, squared_distance};
 use crate::job::Job;
 use crate::knob;
 use crate::scene::Color;
 use components::{Component, components};
-use levels::{Difference, Levels, Parameters, squared_distance};
+use levels::{Difference, Levels, Parameters};
 
 /// The ranges of the search. Quantiles and kernels are those of the authors' program.
 const THRESHOLDS: [f64; 2] = [0.02, 0.5];
@@ -104,7 +104,9 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
         .filter(|component| f64::from(component.size) > price(0));
     let mut patches: Vec<_> =
         hopeful.map(|component| Patch::new(job.bitmap, drawn, levels, component)).collect();
-    patches.retain(|patch| patch.gain > price(patch.boundary.len()));
+    // A band along a soft edge would pay, but it is blur and not a shape.
+    let is_wide = |patch: &Patch| patch.area as f32 > knob!("BAND", 0.75) * (job.prices.edge_width() - 1.5) * patch.boundary.len() as f32;
+    patches.retain(|patch| patch.gain > price(patch.boundary.len()) && is_wide(patch));
     patches.sort_by_key(|patch| std::cmp::Reverse(patch.area));
     (patches.iter().map(|patch| price(patch.boundary.len()) - patch.gain).sum(), patches)
 }

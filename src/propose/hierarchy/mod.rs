@@ -88,14 +88,14 @@ impl<'a> Hierarchy<'a> {
         }
         while graph.merge(last, overhead, 1) > 0 {}
         // What a sliver continues may be known only once another has been dissolved.
-        (0..knob!("DISS", 3.0) as usize).for_each(|_| slivers::dissolve(&mut graph));
-        let most = (self.job.max_paths as f32 * knob!("SPARE", 1.0)) as usize;
+        (0..knob!("DISS", 3.0) as usize).for_each(|_| slivers::dissolve(&mut graph, self.job.prices.edge_width()));
+        let most = self.job.max_paths;
         loop {
             let empty = graph.clusters.iter().filter(|region| region.paint().is_none()).count();
             if graph.clusters.len() - empty <= most {
                 return graph;
             }
-            graph.merge(limit, overhead * knob!("OVERMOST", 100.0), most + empty);
+            graph.merge(limit, overhead * knob!("OVERMOST", 8.0), most + empty);
             limit *= 1.3;
         }
     }

@@ -13,7 +13,8 @@ use crate::propose::sets::Sets;
 use crate::scene::Color;
 
 /// Merges each sliver into the neighbour of which it is the faded continuation or the soft edge.
-pub(super) fn dissolve(graph: &mut Graph<Region>) {
+/// A sliver is at most `width` px wide on average.
+pub(super) fn dissolve(graph: &mut Graph<Region>, width: f32) {
     let mut neighbours = vec![Vec::new(); graph.clusters.len()];
     for border in &graph.borders {
         let [a, b] = border.between;
@@ -27,7 +28,7 @@ pub(super) fn dissolve(graph: &mut Graph<Region>) {
         let perimeter: f32 = around.iter().map(|(_, length)| length).sum();
         // Once it has taken in others, its own borders no longer tell what it is.
         let has_grown = graph.clusters[sets.find(index as u32) as usize].area > knob!("GROWN", 2.0) * areas[index];
-        if has_grown || areas[index] > knob!("SLIM", 0.75) * perimeter {
+        if has_grown || areas[index] > 0.5 * width * perimeter {
             continue;
         }
         around.sort_by(|a, b| b.1.total_cmp(&a.1));
