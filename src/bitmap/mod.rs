@@ -6,6 +6,8 @@ mod labels;
 mod noise;
 mod window;
 
+use kurbo::Point;
+
 use crate::scene::Color;
 
 pub(crate) use cracks::Crack;
@@ -63,4 +65,11 @@ pub(crate) fn color_of(pixel: [u8; 4]) -> Color {
 #[inline(always)]
 pub(crate) fn squared_distance(a: [u8; 4], b: [u8; 4]) -> i32 {
     a.iter().zip(&b).map(|(&a, &b)| (i32::from(a) - i32::from(b)).pow(2)).sum()
+}
+
+/// The pixel that holds a point. Without SSE4, `floor` would be a library call.
+#[inline(always)]
+pub(crate) fn pixel_at(point: Point) -> (i32, i32) {
+    let floor = |value: f64| (value as i32).saturating_sub((value < f64::from(value as i32)).into());
+    (floor(point.x), floor(point.y))
 }

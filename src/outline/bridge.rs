@@ -86,7 +86,7 @@ impl<'a> Shelter<'a> {
             let end = t1
                 - rim((0..RIM as usize)
                     .find(|steps| !track.is_hidden((last + 1 + steps) % track.len())));
-            let steps = ((end - start) * length).ceil().max(0.0) as usize;
+            let steps = ((end - start) * length / (f64::from(knob!("XSTEP", 1.5)) + length / f64::from(knob!("XLEN", 100.0)))).ceil() as usize;
             let each = contrast * ((end - start) * length) as f32 / steps as f32;
             for step in 0..steps {
                 let point = curve.eval(start + (end - start) * (step as f64 + 0.5) / steps as f64);
@@ -96,7 +96,7 @@ impl<'a> Shelter<'a> {
                 }
             }
             let back = (0..=4).map(|step| curve.eval(t1 + (t0 - t1) * f64::from(step) / 4.0));
-            if last > first + 4
+            if track.along[last] - track.along[first] > 4.0
                 && self.islands_in((first..=last).map(|index| track.point(index)).chain(back), |_| true)
             {
                 cost += knob!("ISLE", 30.0) * contrast;

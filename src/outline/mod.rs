@@ -5,6 +5,7 @@
 //! chain bridges them with the simplest curve that stays hidden ([`bridge`]).
 
 mod bridge;
+mod condense;
 mod knots;
 mod resample;
 mod samples;

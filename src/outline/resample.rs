@@ -69,7 +69,7 @@ impl Evidence {
             let normal = outwards(after - before);
             let contrast = stiffness / length.max(0.1);
             let is_covered =
-                |probe: Point| cover.hides(shape, probe.x.floor() as i32, probe.y.floor() as i32);
+                |probe: Point| cover.hides_point(shape, probe);
             if contrast < knob!("HID", 0.02)
                 && (is_covered(point) || is_covered(point + 0.5 * normal))
             {

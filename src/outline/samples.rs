@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Vec2};
 
-use crate::bitmap::{Bitmap, Crack};
+use crate::bitmap::{Bitmap, Crack, pixel_at};
 use crate::knob;
 use crate::scene::{Color, share_of};
 
@@ -60,8 +60,8 @@ pub(super) fn along_cracks(bitmap: &Bitmap, cracks: &[Crack], sides: &impl Sides
 fn under(rim: Point, normal: Vec2, sides: &impl Sides) -> Sample {
     const STEP: f64 = 0.4;
     let hidden = |steps: &i32| {
-        let probe = rim + normal * (STEP * (f64::from(*steps) + 0.5));
-        sides.hides(probe.x.floor() as i32, probe.y.floor() as i32)
+        let (x, y) = pixel_at(rim + normal * (STEP * (f64::from(*steps) + 0.5)));
+        sides.hides(x, y)
     };
     let width = STEP * (0..(2.0 * UNDERLAP / STEP) as i32).take_while(hidden).count() as f64;
     Sample { point: rim + normal * (0.5 * width), contrast: None }

@@ -111,7 +111,7 @@ fn crossings(a: &Gap, b: &Gap, cover: &Cover, shape: u32) -> Option<[Vec<Sample>
         let steps = start.distance(end).ceil().max(1.0) as usize;
         let points = (0..=steps).map(|step| start.lerp(end, step as f64 / steps as f64));
         // A chord may graze the rim a little: the fit will bend it back under.
-        let bare = points.clone().filter(|point| !cover.hides(shape, point.x as i32, point.y as i32));
+        let bare = points.clone().filter(|point| !cover.hides_point(shape, *point));
         (bare.count() <= 1 + steps / 8).then(|| points.map(|point| Sample { point, contrast: None }).collect::<Vec<_>>())
     };
     let lines = [line(chord(a, b))?, line(chord(b, a))?];

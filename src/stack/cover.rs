@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Rect};
 
-use crate::bitmap::{Labels, Span};
+use crate::bitmap::{Labels, Span, pixel_at};
 
 /// A line up to this wide, in px, costs little to cross, so it needs seeds all along it.
 const THIN: i32 = 3;
@@ -41,15 +41,24 @@ impl Cover {
         self.owner_hides(self.owners.get(x, y), shape)
     }
 
+    pub fn hides_point(&self, shape: u32, point: Point) -> bool {
+        let (x, y) = pixel_at(point);
+        self.hides(shape, x, y)
+    }
+
     /// How much an outline of `shape` would show here: ½ at the rim of what hides it, and 0 from a
     /// pixel further in, where no anti-aliasing lets it through.
     pub fn exposure(&self, shape: u32, point: Point) -> f32 {
-        let (x, y) = (point.x.floor(), point.y.floor());
+        let (x, y) = pixel_at(point);
+        let hidden = |dx, dy| self.hides(shape, x + dx, y + dy);
+        if hidden(-1, -1) && hidden(1, -1) && hidden(0, 0) && hidden(-1, 1) && hidden(1, 1) {
+            return 0.0;
+        }
         let spline = |u: f32| [0.5 * (1.0 - u) * (1.0 - u), 0.5 + u * (1.0 - u), 0.5 * u * u];
-        let (across, down) = (spline((point.x - x) as f32), spline((point.y - y) as f32));
+        let (across, down) = (spline(point.x as f32 - x as f32), spline(point.y as f32 - y as f32));
         let mut sum = 0.0;
-        for (row, row_weight) in (y as i32 - 1..).zip(down) {
-            for (column, weight) in (x as i32 - 1..).zip(across) {
+        for (row, row_weight) in (y - 1..).zip(down) {
+            for (column, weight) in (x - 1..).zip(across) {
                 sum += if self.hides(shape, column, row) { 0.0 } else { row_weight * weight };
             }
         }
