@@ -1,0 +1,131 @@
+//! Outlines lie where the artist put them, and are made of what the artist used.
+
+use ivboc::kurbo::{BezPath, ParamCurve, PathSeg, Point, Rect, Shape};
+
+use crate::outline::{equivalent_disc, polygons};
+use crate::pictures::{on_nothing, on_white};
+use crate::trial::{Trial, check_each};
+
+/// A disc's centre and radius, in px.
+const DISC_TOLERANCE: f64 = 0.05;
+/// Any one point of an outline, in px.
+const POINT_TOLERANCE: f64 = 0.15;
+/// The turn at a smooth joint, in degrees. Far less than the eye can see.
+const KINK_TOLERANCE: f64 = 0.1;
+/// The turn at a smooth joint in the document, in degrees: a tenth of a px on a 3 px handle.
+const ROUNDED_KINK_TOLERANCE: f64 = 2.0;
+/// An artist draws a circle with four nodes.
+const MOST_DISC_NODES: usize = 5;
+/// A lone shape against its drawing, magnified, in dB.
+const SHAPE_FLOOR: f64 = 40.0;
+
+const ROUNDED_SHAPES: [&str; 3] = [
+    r#"<circle cx="31.3" cy="32.6" r="22.4"/>"#,
+    r#"<ellipse cx="32" cy="32" rx="26" ry="14" transform="rotate(25 32 32)"/>"#,
+    r#"<rect x="6.5" y="10.25" width="51" height="42" rx="11"/>"#,
+];
+
+#[test]
+fn a_disc_keeps_its_centre_and_radius() {
+    check_each([(32.0, 32.0, 20.0), (30.37, 33.81, 17.43), (20.6, 41.2, 5.3)], |(x, y, r)| {
+        let disc = format!(r##"<circle cx="{x}" cy="{y}" r="{r}" fill="#e63c28"/>"##);
+        let trial = Trial::of_drawing(&on_white(&disc));
+        let [_, disc] = trial.shapes();
+        let path = &trial.paths()[1];
+        let (centre, radius) = equivalent_disc(path);
+        assert!(centre.distance((x, y).into()) <= DISC_TOLERANCE, "centre {centre:?}");
+        assert!((radius - r).abs() <= DISC_TOLERANCE, "radius {radius}");
+        for point in polygons(path).concat() {
+            let stray = point.distance((x, y).into()) - r;
+            assert!(stray.abs() <= POINT_TOLERANCE, "{point:?} is {stray:.3} px off");
+        }
+        assert!(disc.nodes() <= MOST_DISC_NODES, "{} nodes", disc.nodes());
+    });
+}
+
+#[test]
+fn a_rectangle_is_four_level_or_upright_lines() {
+    let rectangles = [
+        Rect::new(10.0, 14.0, 50.0, 44.0),
+        Rect::new(10.25, 14.5, 50.75, 44.375),
+        Rect::new(29.5, 6.25, 33.75, 57.5),
+    ];
+    check_each(rectangles, |rect| {
+        let body = format!(r##"<path d="{}" fill="#1e50c8"/>"##, rect.to_path(0.0).to_svg());
+        let trial = Trial::of_drawing(&on_white(&body));
+        let [_, shape] = trial.shapes();
+        let Rect { x0, y0, x1, y1 } = rect;
+        assert_polygon(&shape.path(), &[(x0, y0), (x1, y0), (x1, y1), (x0, y1)]);
+        for side in shape.path().segments() {
+            let run = side.end() - side.start();
+            assert!(run.x == 0.0 || run.y == 0.0, "{side:?} is askew");
+        }
+        assert!(!node_types(&trial, 1).contains('s'), "{}", trial.svg);
+    });
+}
+
+#[test]
+fn a_triangle_is_three_lines() {
+    let trial = Trial::of_drawing(&on_white(r#"<path d="M8.3 52.1 30.6 7.4 57.2 44.8Z"/>"#));
+    let [_, shape] = trial.shapes();
+    assert_polygon(&shape.path(), &[(8.3, 52.1), (30.6, 7.4), (57.2, 44.8)]);
+}
+
+#[test]
+fn the_joints_of_a_rounded_shape_are_smooth() {
+    check_each(ROUNDED_SHAPES, |body| {
+        let trial = Trial::of_drawing(&on_nothing(body));
+        let [shape] = trial.shapes();
+        let (exact, rounded) = (turns(&shape.path()), turns(&trial.paths()[0]));
+        assert!(exact.iter().all(|&turn| turn <= KINK_TOLERANCE), "{exact:.2?}");
+        assert!(rounded.iter().all(|&turn| turn <= ROUNDED_KINK_TOLERANCE), "{rounded:.2?}");
+        assert_eq!(node_types(&trial, 0), "s".repeat(shape.nodes() + 1));
+    });
+}
+
+#[test]
+fn a_rounded_shape_matches_its_drawing_when_magnified() {
+    check_each(ROUNDED_SHAPES, |body| {
+        let drawing = on_white(body);
+        Trial::of_drawing(&drawing).assert_matches(&drawing, SHAPE_FLOOR);
+    });
+}
+
+#[test]
+fn a_drop_has_one_cusp_and_it_is_at_the_tip() {
+    let drop = r#"<path d="M32 6C40 20 50 28 50 40A18 18 0 0 1 14 40C14 28 24 20 32 6Z"/>"#;
+    let trial = Trial::of_drawing(&on_nothing(drop));
+    let [shape] = trial.shapes();
+    let (path, types) = (shape.path(), node_types(&trial, 0));
+    assert_eq!(types.len(), shape.nodes() + 1, "{}", trial.svg);
+    let nodes = path.segments().map(|side| side.start()).zip(types.chars());
+    let cusps: Vec<_> = nodes.filter(|&(_, kind)| kind == 'c').map(|(node, _)| node).collect();
+    assert_eq!(cusps.len(), 1, "{}", trial.svg);
+    assert!(cusps[0].distance(Point::new(32.0, 6.0)) <= 2.0 * POINT_TOLERANCE, "{cusps:?}");
+}
+
+#[track_caller]
+fn assert_polygon(path: &BezPath, corners: &[(f64, f64)]) {
+    let data = path.to_svg();
+    assert_eq!(path.segments().count(), corners.len(), "{data}");
+    assert!(path.segments().all(|side| matches!(side, PathSeg::Line(_))), "{data}");
+    for &corner in corners {
+        let is_there = |side: PathSeg| side.start().distance(corner.into()) <= POINT_TOLERANCE;
+        assert!(path.segments().any(is_there), "no node at {corner:?} in {data}");
+    }
+}
+
+/// The angle at each joint of a lone contour, in degrees.
+fn turns(path: &BezPath) -> Vec<f64> {
+    let tangents = Vec::from_iter(path.segments().map(|side| match side {
+        PathSeg::Cubic(cubic) => (cubic.p1 - cubic.p0, cubic.p3 - cubic.p2),
+        line => (line.end() - line.start(), line.end() - line.start()),
+    }));
+    let joints = tangents.iter().zip(tangents.iter().cycle().skip(1));
+    joints.map(|((_, a), (b, _))| a.cross(*b).atan2(a.dot(*b)).abs().to_degrees()).collect()
+}
+
+/// A path's `sodipodi:nodetypes`; empty if it has none. The parser drops the prefix.
+fn node_types(trial: &Trial, index: usize) -> String {
+    trial.elements()[index].attributes.get("nodetypes").cloned().unwrap_or_default()
+}

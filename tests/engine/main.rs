@@ -1,0 +1,17 @@
+//! The engine through its public API. resvg draws the pictures and judges the results.
+
+// What the tests are made with.
+mod outline;
+mod pictures;
+#[path = "../fixture/render.rs"]
+mod render;
+mod trial;
+
+// The tests, by topic.
+mod control;
+mod geometry;
+mod odd_pictures;
+mod paints;
+mod presets;
+mod stacking;
+mod transparency;
