@@ -1,7 +1,7 @@
 //! Pictures at the edge of what the engine is for.
 
 use image::RgbaImage;
-use ivboc::{Options, Preset};
+use ivboc::Preset;
 
 use crate::pictures::{BLACK, BLUE, CLEAR, RED, WHITE, from_fn, noise, tiny};
 use crate::render::render;
@@ -11,6 +11,9 @@ use crate::trial::{PRESETS, Trial, check_each, check_presets, decibels, differen
 const PAPER_PATHS: usize = 4;
 /// A channel of a picture that has one colour, of 255.
 const FLAT_TOLERANCE: u8 = 1;
+/// The same for the published method. Its smoothness loss rounds corners, and it leaves alone a
+/// pixel that is within its ε of 0.1.
+const PAPER_TOLERANCE: u8 = 25;
 /// Blocks whose edges lie between pixels, in dB.
 const BLOCKS_FLOOR: f64 = 30.0;
 /// A channel of a speck, of 255: it must be plain to see.
@@ -29,16 +32,26 @@ fn trace(picture: &RgbaImage, preset: Preset) -> Trial {
 }
 
 #[test]
-fn a_picture_of_one_colour_comes_back_at_any_size() {
-    let sizes = [(1, 1), (1, 17), (17, 1), (2, 2), (16, 16)];
-    let colors = [RED, [15, 40, 100, 128]];
-    let cases = sizes.into_iter().flat_map(|size| colors.map(|color| (size, color)));
-    check_presets(cases, |preset, ((width, height), color)| {
-        let trial = trace(&from_fn(width, height, |_, _| color), preset);
-        for (x, y, found) in render(&trial.svg, 1).enumerate_pixels() {
-            assert!(difference(found.0, color) <= FLAT_TOLERANCE, "at ({x}, {y}): {found:?}");
-        }
-    });
+fn a_picture_of_one_opaque_colour_comes_back_at_any_size() {
+    check_one_color(RED);
+}
+
+#[test]
+fn a_picture_of_one_translucent_colour_comes_back_at_any_size() {
+    check_one_color([15, 40, 100, 128]);
+}
+
+fn check_one_color(color: [u8; 4]) {
+    check_presets(
+        [(1, 1), (1, 17), (17, 1), (2, 2), (4, 3), (16, 16)],
+        |preset, (width, height)| {
+            let trial = trace(&from_fn(width, height, |_, _| color), preset);
+            let tolerance = if preset == Preset::Paper { PAPER_TOLERANCE } else { FLAT_TOLERANCE };
+            for (x, y, found) in render(&trial.svg, 1).enumerate_pixels() {
+                assert!(difference(found.0, color) <= tolerance, "at ({x}, {y}): {found:?}");
+            }
+        },
+    );
 }
 
 #[test]
@@ -64,7 +77,7 @@ fn one_speck_is_kept_and_spoils_nothing() {
     check_each(cases, |(ground, side)| {
         let is_speck = |x, y| (11..11 + side).contains(&x) && (7..7 + side).contains(&y);
         let picture = from_fn(24, 24, |x, y| if is_speck(x, y) { BLACK } else { ground });
-        let trial = trace(&picture, Options::default().preset);
+        let trial = trace(&picture, Preset::Balanced);
         assert_eq!(trial.scene.shapes().count(), 1 + usize::from(ground == WHITE));
         for (x, y, found) in render(&trial.svg, 1).enumerate_pixels() {
             let error = difference(found.0, picture[(x, y)].0);

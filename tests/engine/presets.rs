@@ -58,6 +58,13 @@ fn photographs_are_faithful_and_free_of_crossings() {
     check_presets((0..2).map(Picture::Photograph), assert_good);
 }
 
+#[test]
+#[ignore = "slow: the same on many more pictures"]
+fn many_more_pictures_are_faithful_and_free_of_crossings() {
+    let pictures = (8..100).map(Picture::FlatArt).chain((2..20).map(Picture::Photograph));
+    check_presets(pictures, assert_good);
+}
+
 fn assert_good(preset: Preset, picture: Picture) {
     let trial = picture.trace(preset, &[]);
     trial.assert_sound();

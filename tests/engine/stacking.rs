@@ -99,12 +99,16 @@ fn a_tapering_wedge_stays_one_black_shape() {
 
 #[test]
 fn layers_are_named_from_the_background_to_the_details() {
-    let body = format!(
-        r##"{DISC}<circle cx="30" cy="32" r="5" fill="#1e50c8"/>
-        <rect x="56" y="56" width="3" height="3"/>"##
-    );
     check_each([true, false], |opaque| {
-        let trial = Trial::of_drawing(&if opaque { on_white(&body) } else { on_nothing(&body) });
+        let ground = if opaque { "white" } else { "none" };
+        let trial = Trial::of_drawing(&format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="192" height="192">
+              <rect width="192" height="192" fill="{ground}"/>
+              <circle cx="90" cy="96" r="60" fill="#e63c28"/>
+              <circle cx="90" cy="96" r="12" fill="#1e50c8"/>
+              <circle cx="170" cy="170" r="3"/>
+            </svg>"##
+        ));
         let expected = &["Background", "Main shapes", "Parts", "Details"][usize::from(!opaque)..];
         assert_eq!(Vec::from_iter(trial.scene.layers.iter().map(|layer| &layer.name)), expected);
         let labels = trial.svg.split(r#"inkscape:label=""#).skip(1);

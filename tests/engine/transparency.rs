@@ -34,7 +34,15 @@ fn no_preset_adds_a_background() {
         for corner in [(0, 0), (SIDE - 1, 0), (0, SIDE - 1), (SIDE - 1, SIDE - 1)] {
             assert_eq!(drawn[corner].0, CLEAR);
         }
-        assert_eq!(drawn[(SIDE / 2, SIDE / 2)].0, RED);
+    });
+}
+
+#[test]
+fn an_opaque_shape_with_a_soft_edge_stays_opaque() {
+    let picture = render(on_nothing(DISC), 1);
+    check_each(PRESETS, |preset| {
+        let trial = Trial::new(&picture, &options(preset));
+        assert_eq!(trial.scene.shapes().next().map(color), Some(RED));
     });
 }
 

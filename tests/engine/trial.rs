@@ -69,14 +69,14 @@ impl Trial {
     #[track_caller]
     pub fn assert_fidelity(&self, floor: f64) {
         let fidelity = self.fidelity();
-        assert!(fidelity >= floor, "{fidelity:.1} dB, under {floor} dB");
+        assert!(fidelity >= floor, "{fidelity:.1} dB, under {floor:.1} dB");
     }
 
     /// Magnified, the result is within `floor` dB of the drawing that the picture was made from.
     #[track_caller]
     pub fn assert_matches(&self, drawing: &str, floor: f64) {
         let fidelity = decibels(&render(&self.svg, ZOOM), &render(drawing, ZOOM));
-        assert!(fidelity >= floor, "{fidelity:.1} dB at {ZOOM}x, under {floor} dB");
+        assert!(fidelity >= floor, "{fidelity:.1} dB at {ZOOM}x, under {floor:.1} dB");
     }
 
     /// What holds for any result: no empty layer or path, and no outline that crosses itself.
