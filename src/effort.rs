@@ -38,7 +38,7 @@ impl Effort {
             },
             scoring: Scoring::Priced,
             adam_steps: 0,
-            sweeps: knob!("S1", 3.0) as usize, last_sweeps: knob!("S2", 4.0) as usize,
+            sweeps: knob!("S1", 2.0) as usize, last_sweeps: knob!("S2", 3.0) as usize,
         };
         match preset {
             Preset::Fast => Self {

@@ -49,6 +49,9 @@ pub(crate) fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control:
         polish(job, &mut shapes, effort.sweeps);
         outline::refit(job, &mut shapes);
     }
+    if effort.refits > 0 && !control.should_stop() {
+        tidy(job, &mut shapes);
+    }
     add_layers(job, &mut shapes, effort, rng);
     control.report("refining", 0.85);
     let evaluation = match effort.last_sweeps {
@@ -96,7 +99,7 @@ fn add_layers(job: &Job, shapes: &mut Vec<Shape>, effort: Effort, rng: &mut StdR
     // Without pruning, a path over the limit could never be made room for.
     let most = if effort.sweeps == 0 { job.max_paths } else { usize::MAX };
     for layer in 0..effort.layers {
-        let has_drawing = !shapes.is_empty();
+        let has_drawing = shapes.len() > job.fixed();
         if (job.control.should_stop() && has_drawing) || failures == MOST_FAILURES || shapes.len() >= most {
             break;
         }
@@ -124,12 +127,17 @@ fn polish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
     evaluation
 }
 
-/// Polishes, and makes exact what is nearly so.
-fn finish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
+/// Gives outlines sharp corners, straight lines and smooth joints where they nearly have them.
+fn tidy(job: &Job, shapes: &mut Vec<Shape>) {
+    edit::sharpen_corners(job, shapes);
     let evaluation = job.evaluate(shapes);
-    let evaluation = refine::gauss_newton(job, shapes, evaluation, crate::knob!("PRE", 0.0) as usize);
+    edit::straighten(job, shapes, &evaluation);
     edit::smooth_joints(job, shapes, &evaluation);
-    *shapes = refine::step(job, shapes, &evaluation, 1.0);
+    *shapes = refine::step(job, shapes, &evaluation, f64::from(crate::knob!("TD", 1.0)));
+}
+
+/// Polishes, and then makes exact what refinement would move again.
+fn finish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
     let evaluation = polish(job, shapes, sweeps);
     edit::level_lines(job, shapes, &evaluation);
     edit::share_colors(job, shapes, &evaluation);

@@ -1,4 +1,4 @@
-//! Makes smooth the joints that are nearly so, and level or upright the lines that are nearly so.
+//! Makes straight, smooth, level or upright what is nearly so.
 
 use kurbo::Point;
 use rayon::prelude::*;
@@ -12,6 +12,23 @@ use crate::scene::{Contour, Shape, rough_length, turn};
 /// error. N is 12 for a line, and 1200 for a cubic whose other control points make up for it.
 const LINE_EASE: f64 = 12.0;
 const CUBIC_EASE: f64 = 1200.0;
+
+/// Makes a line of each cubic whose bend saves less than its handles cost.
+pub(crate) fn straighten(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
+    for_each_contour(job, shapes, evaluation, |contour, terms| {
+        for (index, terms) in terms.iter().enumerate() {
+            let cubic = contour.cubic(index);
+            let across = (cubic.p3 - cubic.p0).turn_90().normalize();
+            let [a, b] = [cubic.p1, cubic.p2].map(|handle| across.dot(handle - cubic.p0));
+            // The mean square of the distance from the chord, and the most that it reaches.
+            let (mean_square, reach) = (3.0 * (2.0 * a * a + 3.0 * a * b + 2.0 * b * b) / 70.0, 0.75 * a.abs().max(b.abs()));
+            let saving = f64::from(job.prices.node - job.prices.line());
+            if reach < knob!("SREACH", 0.3).into() && terms.stiffness() * mean_square < f64::from(knob!("STR", 1.0)) * saving {
+                contour.segments[index].handles = None;
+            }
+        }
+    });
+}
 
 /// Marks the joints where a common tangent costs little. A step of refinement then makes them
 /// smooth.
@@ -34,7 +51,7 @@ pub(crate) fn smooth_joints(job: &Job, shapes: &mut [Shape], evaluation: &Evalua
                 && shows
                 && sides.iter().all(|side| side.hypot2() > 0.04)
                 && angle < knob!("KINK", 0.5).into()
-                && cost < f64::from(knob!("SMOOTH", 1.0) * job.prices.node);
+                && cost < f64::from(job.prices.node) * (f64::from(knob!("SMOOTH", 1.0)) + f64::from(knob!("SLIGHT", 5.0)) * (1.0 - angle / 0.2).max(0.0));
         }
     });
 }

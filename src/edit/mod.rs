@@ -1,9 +1,11 @@
 //! Local changes that lower the objective, or make the drawing simpler at next to no cost.
 
+mod corners;
 mod joints;
 mod palette;
 mod prune;
 
-pub(crate) use joints::{level_lines, smooth_joints};
+pub(crate) use corners::sharpen_corners;
+pub(crate) use joints::{level_lines, smooth_joints, straighten};
 pub(crate) use palette::share_colors;
 pub(crate) use prune::prune;

@@ -10,7 +10,7 @@ use kurbo::{BezPath, CubicBez, Rect};
 pub(crate) use contour::{
     Contour, Segment, basis, bounds_of, control_box, flat_steps, rough_length, turn, winding,
 };
-pub(crate) use moments::Moments;
+pub(crate) use moments::{Moments, OPAQUE};
 pub(crate) use paint::{Color, Ramp, share_of};
 pub use paint::{Paint, Rgba, Stop};
 

@@ -7,10 +7,10 @@ use nalgebra::Vector4;
 
 use super::{Color, Paint, Rgba};
 
-/// How far a gradient reaches from the centroid, in standard deviations: to the rim of a disc.
-const REACH: f64 = 2.0;
+/// How far a gradient reaches from the centroid, in standard deviations: to a square's corner.
+const REACH: f64 = 2.45;
 /// A mean opacity from here up is taken as opaque: the rest is rounding and edge pixels.
-const OPAQUE: f64 = 0.975;
+pub(crate) const OPAQUE: f64 = 0.975;
 
 /// Weighted sums over pixel centres (x, y) with colour c.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

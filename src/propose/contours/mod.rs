@@ -11,7 +11,7 @@ use crate::bayes::{Search, log_scale};
 use crate::bitmap::{Bitmap, Crack, Span, color_of, squared_distance};
 use crate::job::Job;
 use crate::knob;
-use crate::scene::Color;
+use crate::scene::{Color, OPAQUE};
 use components::{Component, components};
 use levels::{Difference, Levels, Parameters};
 
@@ -121,6 +121,8 @@ impl Patch {
             (0..3).map(|depth| crack.pixel(-depth)).take_while(|&(x, y)| inside(x, y))
         });
         let color = kmeans::main_color(&near.map(|(x, y)| target.color(x, y)).collect::<Vec<_>>());
+
+        let color = if f64::from(color.w) < OPAQUE { color } else { color / color.w };
 
         let (mut gain, mut area, mut overlap) = (0.0, 0, 0);
         for span in Crack::enclosed(&boundary) {

@@ -1,0 +1,83 @@
+//! Brings back the corners that the pixels have blunted.
+
+use kurbo::{CubicBez, ParamCurve, Point, Rect, Vec2};
+use rayon::prelude::*;
+
+use crate::bitmap::{Bitmap, squared_distance};
+use crate::job::Job;
+use crate::knob;
+use crate::scene::{Contour, Segment, Shape, control_box, rough_length};
+
+/// A short side that gives way to the crossing of its neighbours.
+struct Corner {
+    index: usize,
+    point: Point,
+    /// What changes.
+    bounds: Rect,
+}
+
+/// Replaces each short side by one sharp node, where that lowers the objective. All are tried in one
+/// drawing, and each is judged by the pixels around it.
+pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
+    let longest = f64::from(knob!("BLUNT", 2.0) * job.prices.edge_width());
+    let mut corners: Vec<Vec<_>> = shapes.par_iter().map(|shape| shape.contours.iter().map(|contour| corners(contour, longest)).collect()).collect();
+    corners.iter_mut().take(job.fixed()).flatten().for_each(Vec::clear);
+    if corners.iter().flatten().all(Vec::is_empty) || job.control.should_stop() {
+        return;
+    }
+    let mut trial = shapes.to_vec();
+    apply(&mut trial, &corners);
+    let [before, after] = [&*shapes, &trial].map(|shapes| job.backend.render(shapes).image);
+    let error = |drawn: &Bitmap, bounds: Rect| {
+        let window = job.bitmap.window().crop(bounds);
+        let pixels = (window.y0..window.y1).flat_map(|y| (window.x0..window.x1).map(move |x| y as usize * drawn.width + x as usize));
+        pixels.map(|pixel| squared_distance(drawn.pixels[pixel], job.bitmap.pixels[pixel]) as f32).sum::<f32>() / (255.0 * 255.0)
+    };
+    corners.par_iter_mut().flatten().for_each(|corners| {
+        corners.retain(|corner| error(&after, corner.bounds) < error(&before, corner.bounds) + knob!("SHARP", 1.0) * job.prices.line());
+    });
+    apply(shapes, &corners);
+}
+
+/// In order, and no two of them neighbours.
+fn corners(contour: &Contour, longest: f64) -> Vec<Corner> {
+    let count = contour.segments.len();
+    let length = |index: usize| rough_length(&contour.cubic(index));
+    let is_short = |&index: &usize| length(index) < longest.min(length(contour.previous(index))).min(length(contour.next(index)));
+    let corner = |index: usize| {
+        let (before, side, after) = (contour.cubic(contour.previous(index)), contour.cubic(index), contour.cubic(contour.next(index)));
+        let [u, v] = [before.p3 - before.p2, after.p1 - after.p0].map(Vec2::normalize);
+        let gap = side.p3 - side.p0;
+        let [ahead, behind] = [gap.cross(v), u.cross(gap)].map(|area| area / u.cross(v));
+        let meets = [ahead, behind].iter().all(|reach| (-0.5..f64::from(knob!("TIP", 2.5)) * longest).contains(reach));
+        let point = if meets { side.p0 + u * ahead } else { side.p0.midpoint(side.p3) };
+        (meets || length(index) < 0.5).then(|| Corner { index, point, bounds: control_box(&side).union_pt(point).inflate(1.0, 1.0) })
+    };
+    if count < 3 { Vec::new() } else { (0..count).filter(is_short).filter_map(corner).collect() }
+}
+
+fn apply(shapes: &mut [Shape], corners: &[Vec<Vec<Corner>>]) {
+    for (contour, corners) in shapes.iter_mut().flat_map(|shape| &mut shape.contours).zip(corners.iter().flatten()) {
+        for &Corner { index, point, .. } in corners {
+            let (previous, next) = (contour.previous(index), contour.next(index));
+            let (before, after) = (extend(contour.cubic(previous), point), extend(reverse(contour.cubic(next)), point));
+            let handles = |side: usize, cubic: CubicBez| contour.segments[side].handles.map(|_| [cubic.p1, cubic.p2]);
+            let [before, after] = [handles(previous, before), handles(next, reverse(after))];
+            contour.segments[previous].handles = before;
+            contour.segments[index] = Segment::line(point);
+            contour.segments[next] = Segment { start: point, handles: after, smooth: false };
+        }
+        corners.iter().rev().for_each(|corner| _ = contour.segments.remove(corner.index));
+    }
+}
+
+/// The same curve, carried on past its end to about `point`.
+fn extend(cubic: CubicBez, point: Point) -> CubicBez {
+    let speed = 3.0 * (cubic.p3 - cubic.p2);
+    let more = (point - cubic.p3).dot(speed) / speed.hypot2().max(1e-6);
+    CubicBez { p3: point, ..cubic.subsegment(0.0..1.0 + more.clamp(-0.2, 0.2)) }
+}
+
+fn reverse(CubicBez { p0, p1, p2, p3 }: CubicBez) -> CubicBez {
+    CubicBez::new(p3, p2, p1, p0)
+}
