@@ -38,7 +38,8 @@ impl Effort {
             },
             scoring: Scoring::Priced,
             adam_steps: 0,
-            sweeps: knob!("S1", 2.0) as usize, last_sweeps: knob!("S2", 3.0) as usize,
+            sweeps: knob!("S1", 2.0) as usize,
+            last_sweeps: knob!("S2", 3.0) as usize,
         };
         match preset {
             Preset::Fast => Self {
@@ -54,7 +55,8 @@ impl Effort {
                 refits: 3,
                 layers: 3,
                 contours: Search { random: 5, guided: 14 },
-                sweeps: 8, last_sweeps: 16,
+                sweeps: 8,
+                last_sweeps: 16,
                 ..balanced
             },
             Preset::Paper => Self {
@@ -64,7 +66,8 @@ impl Effort {
                 contours: Search { random: 5, guided: 14 },
                 scoring: Scoring::Published,
                 adam_steps: knob!("ADAM", 100.0) as usize,
-                sweeps: 0, last_sweeps: 0,
+                sweeps: 0,
+                last_sweeps: 0,
             },
         }
     }

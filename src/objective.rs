@@ -3,10 +3,13 @@
 use crate::bitmap::Bitmap;
 use crate::knob;
 use crate::raster::{Evaluation, SegmentTerms};
-use crate::scene::{Paint, Shape};
+use crate::scene::{Contour, Paint, Primitive, Segment, Shape};
 
 /// How far a curve strays, in px², when its control points are rounded to tenths: half of 0.1²/12.
 const ROUNDING_VARIANCE: f64 = 0.01 / 24.0;
+
+/// A squared distance that edge pixels and rounding can account for at any size: 1.5 levels a channel.
+pub(crate) const ROUNDING: f32 = 3.0 * (1.5 / 255.0) * (1.5 / 255.0);
 
 /// What each part of a drawing must save to pay for itself, in squared error summed over the
 /// channels and the pixels.
@@ -23,7 +26,9 @@ impl Prices {
     pub fn new(bitmap: &Bitmap, detail: f32) -> Self {
         let size = ((bitmap.pixels.len() as f32).sqrt() / knob!("SIZE", 500.0)).max(1.0);
         let softness = bitmap.softness().sqrt();
-        let node = knob!("PRICE", 0.04) * size + knob!("NOISE", 15.0) * bitmap.noise() + knob!("SOFT", 0.5) * softness;
+        let node = knob!("PRICE", 0.034) * size
+            + knob!("NOISE", 15.0) * bitmap.noise()
+            + knob!("SOFT", 0.5) * softness;
         Self { node: node * (5.0 - detail).exp2(), softness }
     }
 
@@ -38,6 +43,11 @@ impl Prices {
         knob!("EW0", 1.5) + (knob!("EW", 20.0) * self.softness).min(1.5)
     }
 
+    /// The squared distance within which another colour serves a shape of `area` px as well as its own.
+    pub fn same_color(self, area: f32) -> f32 {
+        ROUNDING + (self.node / area).min(0.01)
+    }
+
     pub fn line(self) -> f32 {
         knob!("LINE", 0.7) * self.node
     }
@@ -48,6 +58,20 @@ impl Prices {
 
     pub fn gradient(self) -> f32 {
         knob!("GRAD", 6.0) * self.node
+    }
+
+    /// A cubic's node brings six numbers, of which about three decide its shape.
+    pub fn primitive(self, primitive: &Primitive) -> f32 {
+        knob!("PARAM", 0.4) * self.node * primitive.free().count() as f32
+    }
+
+    fn contour(self, contour: &Contour) -> f32 {
+        let price =
+            |segment: &Segment| if segment.handles.is_some() { self.node } else { self.line() };
+        contour.primitive.map_or_else(
+            || contour.segments.iter().map(price).sum(),
+            |primitive| self.primitive(&primitive),
+        )
     }
 
     pub fn drawing(self, shapes: &[Shape]) -> f64 {
@@ -62,10 +86,7 @@ impl Prices {
     }
 
     pub fn shape(self, shape: &Shape) -> f32 {
-        let segments = shape.contours.iter().flat_map(|contour| &contour.segments);
-        let outline: f32 = segments
-            .map(|segment| if segment.handles.is_some() { self.node } else { self.line() })
-            .sum();
+        let outline: f32 = shape.contours.iter().map(|contour| self.contour(contour)).sum();
         let paint = if matches!(shape.paint, Paint::Solid(_)) { 0.0 } else { self.gradient() };
         self.path() + outline + paint
     }

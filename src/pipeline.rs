@@ -25,13 +25,25 @@ pub fn vectorize(bitmap: &Bitmap, options: &Options) -> Result<Scene, Error> {
 }
 
 /// Traces a bitmap, reports progress on the calling thread, and stops when `cancel` says so.
-pub fn vectorize_with(bitmap: &Bitmap, options: &Options, cancel: &Cancel, progress: impl FnMut(Progress)) -> Result<Scene, Error> {
+pub fn vectorize_with(
+    bitmap: &Bitmap,
+    options: &Options,
+    cancel: &Cancel,
+    progress: impl FnMut(Progress),
+) -> Result<Scene, Error> {
     options.validate()?;
-    Control::run(options, cancel, progress, |control| trace(bitmap, options, Effort::of(options.preset), control).0)
+    Control::run(options, cancel, progress, |control| {
+        trace(bitmap, options, Effort::of(options.preset), control).0
+    })
 }
 
 /// The drawing, and its value of the objective.
-pub(crate) fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) -> (Scene, f64) {
+pub(crate) fn trace(
+    bitmap: &Bitmap,
+    options: &Options,
+    effort: Effort,
+    control: &Control,
+) -> (Scene, f64) {
     let job = &Job {
         bitmap,
         backend: &Cpu::new(bitmap),
@@ -59,7 +71,9 @@ pub(crate) fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control:
         sweeps => finish(job, &mut shapes, sweeps),
     };
     let objective = evaluation.loss + job.prices.drawing(&shapes);
-    if crate::knob!("OBJ", 0.0) > 0.0 { eprintln!("OBJ {objective}"); }
+    if crate::knob!("OBJ", 0.0) > 0.0 {
+        eprintln!("OBJ {objective}");
+    }
     let decimals = job.prices.decimals(&evaluation);
     outline::uncross_all(&mut shapes);
 
@@ -71,7 +85,9 @@ pub(crate) fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control:
 /// White under an opaque picture, and nothing under any other.
 fn blank(job: &Job) -> Vec<Shape> {
     let contours = vec![Contour::rectangle(job.bitmap.window().rect())];
-    Vec::from_iter(job.background.then_some(Shape { contours, paint: Paint::Solid(Rgba([1.0; 4])) }))
+    Vec::from_iter(
+        job.background.then_some(Shape { contours, paint: Paint::Solid(Rgba([1.0; 4])) }),
+    )
 }
 
 /// The hierarchy's regions as shapes, at the thresholds that `search` finds best.
@@ -80,17 +96,22 @@ fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
     let shapes_at = |point| {
         let regions = hierarchy.cut(Thresholds::at(point));
         let stack = Stack::new(regions, job.background, job.prices);
- log::debug!("stacked");
+        log::debug!("stacked");
         outline::trace(job, &stack)
     };
     if search == Search::NONE || job.control.should_stop() {
         return shapes_at(Thresholds::START);
     }
-    search.minimize(Thresholds::START, rng, || job.control.should_stop(), |point| {
-        let mut shapes = shapes_at(point);
-        let loss = polish(job, &mut shapes, 2).loss;
-        (loss + job.prices.drawing(&shapes), shapes)
-    })
+    search.minimize(
+        Thresholds::START,
+        rng,
+        || job.control.should_stop(),
+        |point| {
+            let mut shapes = shapes_at(point);
+            let loss = polish(job, &mut shapes, 2).loss;
+            (loss + job.prices.drawing(&shapes), shapes)
+        },
+    )
 }
 
 /// Puts contours on top of what is still wrong, layer after layer.
@@ -100,7 +121,10 @@ fn add_layers(job: &Job, shapes: &mut Vec<Shape>, effort: Effort, rng: &mut StdR
     let most = if effort.sweeps == 0 { job.max_paths } else { usize::MAX };
     for layer in 0..effort.layers {
         let has_drawing = shapes.len() > job.fixed();
-        if (job.control.should_stop() && has_drawing) || failures == MOST_FAILURES || shapes.len() >= most {
+        if (job.control.should_stop() && has_drawing)
+            || failures == MOST_FAILURES
+            || shapes.len() >= most
+        {
             break;
         }
         let done = layer as f32 / effort.layers.min(most) as f32;
@@ -113,7 +137,9 @@ fn add_layers(job: &Job, shapes: &mut Vec<Shape>, effort: Effort, rng: &mut StdR
         let mut added = outline::trace_patches(job, &drawn, &patches);
         if effort.adam_steps > 0 {
             lowest.update(job.bitmap, &drawn);
-            added.iter_mut().for_each(|path| refine::adam(job, shapes, path, &lowest, effort.adam_steps));
+            added
+                .iter_mut()
+                .for_each(|path| refine::adam(job, shapes, path, &lowest, effort.adam_steps));
             outline::uncross_all(&mut added);
         }
         failures = if added.is_empty() { failures + 1 } else { 0 };

@@ -70,6 +70,7 @@ pub(crate) fn squared_distance(a: [u8; 4], b: [u8; 4]) -> i32 {
 /// The pixel that holds a point. Without SSE4, `floor` would be a library call.
 #[inline(always)]
 pub(crate) fn pixel_at(point: Point) -> (i32, i32) {
-    let floor = |value: f64| (value as i32).saturating_sub((value < f64::from(value as i32)).into());
+    let floor =
+        |value: f64| (value as i32).saturating_sub((value < f64::from(value as i32)).into());
     (floor(point.x), floor(point.y))
 }

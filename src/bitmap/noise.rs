@@ -53,7 +53,9 @@ impl Bitmap {
         let mut leftovers = Vec::new();
         for y in (1..self.height.saturating_sub(1)).step_by(self.height.div_ceil(ROWS)) {
             let [above, row, below] = [y - 1, y, y + 1].map(|y| self.row(y));
-            for (x, pixels) in row.windows(6).enumerate().filter(|(_, pixels)| pixels[2] != pixels[3]) {
+            for (x, pixels) in
+                row.windows(6).enumerate().filter(|(_, pixels)| pixels[2] != pixels[3])
+            {
                 let step = |from: usize| squared_distance(pixels[from], pixels[from + 1]);
                 let is_peak = step(2) > EDGE && step(2) > step(1) && step(2) >= step(3);
                 if is_peak && squared_distance(above[x + 2], below[x + 2]) < 2 * step(2) {
@@ -61,7 +63,11 @@ impl Bitmap {
                 }
             }
         }
-        if leftovers.len() < FEWEST_EDGES { 0.0 } else { median(&mut leftovers) as f32 / (255.0 * 255.0) }
+        if leftovers.len() < FEWEST_EDGES {
+            0.0
+        } else {
+            median(&mut leftovers) as f32 / (255.0 * 255.0)
+        }
     }
 }
 

@@ -20,7 +20,10 @@ struct Corner {
 /// drawing, and each is judged by the pixels around it.
 pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     let longest = f64::from(knob!("BLUNT", 2.0) * job.prices.edge_width());
-    let mut corners: Vec<Vec<_>> = shapes.par_iter().map(|shape| shape.contours.iter().map(|contour| corners(contour, longest)).collect()).collect();
+    let mut corners: Vec<Vec<_>> = shapes
+        .par_iter()
+        .map(|shape| shape.contours.iter().map(|contour| corners(contour, longest)).collect())
+        .collect();
     corners.iter_mut().take(job.fixed()).flatten().for_each(Vec::clear);
     if corners.iter().flatten().all(Vec::is_empty) || job.control.should_stop() {
         return;
@@ -30,11 +33,19 @@ pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     let [before, after] = [&*shapes, &trial].map(|shapes| job.backend.render(shapes).image);
     let error = |drawn: &Bitmap, bounds: Rect| {
         let window = job.bitmap.window().crop(bounds);
-        let pixels = (window.y0..window.y1).flat_map(|y| (window.x0..window.x1).map(move |x| y as usize * drawn.width + x as usize));
-        pixels.map(|pixel| squared_distance(drawn.pixels[pixel], job.bitmap.pixels[pixel]) as f32).sum::<f32>() / (255.0 * 255.0)
+        let pixels = (window.y0..window.y1).flat_map(|y| {
+            (window.x0..window.x1).map(move |x| y as usize * drawn.width + x as usize)
+        });
+        pixels
+            .map(|pixel| squared_distance(drawn.pixels[pixel], job.bitmap.pixels[pixel]) as f32)
+            .sum::<f32>()
+            / (255.0 * 255.0)
     };
     corners.par_iter_mut().flatten().for_each(|corners| {
-        corners.retain(|corner| error(&after, corner.bounds) < error(&before, corner.bounds) + knob!("SHARP", 1.0) * job.prices.line());
+        corners.retain(|corner| {
+            error(&after, corner.bounds)
+                < error(&before, corner.bounds) + knob!("SHARP", 1.0) * job.prices.line()
+        });
     });
     apply(shapes, &corners);
 }
@@ -43,25 +54,49 @@ pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
 fn corners(contour: &Contour, longest: f64) -> Vec<Corner> {
     let count = contour.segments.len();
     let length = |index: usize| rough_length(&contour.cubic(index));
-    let is_short = |&index: &usize| length(index) < longest.min(length(contour.previous(index))).min(length(contour.next(index)));
+    let is_short = |&index: &usize| {
+        length(index)
+            < longest.min(length(contour.previous(index))).min(length(contour.next(index)))
+    };
     let corner = |index: usize| {
-        let (before, side, after) = (contour.cubic(contour.previous(index)), contour.cubic(index), contour.cubic(contour.next(index)));
+        let (before, side, after) = (
+            contour.cubic(contour.previous(index)),
+            contour.cubic(index),
+            contour.cubic(contour.next(index)),
+        );
         let [u, v] = [before.p3 - before.p2, after.p1 - after.p0].map(Vec2::normalize);
         let gap = side.p3 - side.p0;
         let [ahead, behind] = [gap.cross(v), u.cross(gap)].map(|area| area / u.cross(v));
-        let meets = [ahead, behind].iter().all(|reach| (-0.5..f64::from(knob!("TIP", 2.5)) * longest).contains(reach));
+        let meets = [ahead, behind]
+            .iter()
+            .all(|reach| (-0.5..f64::from(knob!("TIP", 2.5)) * longest).contains(reach));
         let point = if meets { side.p0 + u * ahead } else { side.p0.midpoint(side.p3) };
-        (meets || length(index) < 0.5).then(|| Corner { index, point, bounds: control_box(&side).union_pt(point).inflate(1.0, 1.0) })
+        (meets || length(index) < 0.5).then(|| Corner {
+            index,
+            point,
+            bounds: control_box(&side).union_pt(point).inflate(1.0, 1.0),
+        })
     };
-    if count < 3 { Vec::new() } else { (0..count).filter(is_short).filter_map(corner).collect() }
+    if count < 3 || contour.primitive.is_some() {
+        Vec::new()
+    } else {
+        (0..count).filter(is_short).filter_map(corner).collect()
+    }
 }
 
 fn apply(shapes: &mut [Shape], corners: &[Vec<Vec<Corner>>]) {
-    for (contour, corners) in shapes.iter_mut().flat_map(|shape| &mut shape.contours).zip(corners.iter().flatten()) {
+    for (contour, corners) in
+        shapes.iter_mut().flat_map(|shape| &mut shape.contours).zip(corners.iter().flatten())
+    {
         for &Corner { index, point, .. } in corners {
             let (previous, next) = (contour.previous(index), contour.next(index));
-            let (before, after) = (extend(contour.cubic(previous), point), extend(reverse(contour.cubic(next)), point));
-            let handles = |side: usize, cubic: CubicBez| contour.segments[side].handles.map(|_| [cubic.p1, cubic.p2]);
+            let (before, after) = (
+                extend(contour.cubic(previous), point),
+                extend(reverse(contour.cubic(next)), point),
+            );
+            let handles = |side: usize, cubic: CubicBez| {
+                contour.segments[side].handles.map(|_| [cubic.p1, cubic.p2])
+            };
             let [before, after] = [handles(previous, before), handles(next, reverse(after))];
             contour.segments[previous].handles = before;
             contour.segments[index] = Segment::line(point);

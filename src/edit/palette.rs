@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crate::bitmap::{Bitmap, color_of};
 use crate::job::Job;
-use crate::knob;
+use crate::objective::ROUNDING;
 use crate::raster::Evaluation;
 use crate::scene::{Color, Paint, Shape};
 
@@ -15,8 +15,6 @@ const MOST_COLORS: usize = 256;
 const FLAT_RUN: usize = 4;
 /// About how many rows are searched for flat fills.
 const ROWS: usize = 256;
-/// A squared distance that edge pixels and rounding can account for at any size: 1.5 levels.
-const ROUNDING: f32 = 3.0 * (1.5 / 255.0) * (1.5 / 255.0);
 
 /// Least squares leaves a flat fill a level or two off, where a designer expects the colour itself.
 pub(crate) fn share_colors(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
@@ -27,9 +25,11 @@ pub(crate) fn share_colors(job: &Job, shapes: &mut [Shape], evaluation: &Evaluat
     for index in largest {
         let Paint::Solid(own) = shapes[index].paint else { continue };
         let own = own.premultiplied();
-        let reach = ROUNDING + (knob!("PAL", 0.5) * job.prices.node / shown(index)).min(knob!("PALMAX", 0.01));
+        let reach = job.prices.same_color(shown(index));
         // A translucent pixel may be this paint over another, so only opaque ones are taken as is.
-        let fits = |color: &&Color| (color.w == 1.0) == (own.w == 1.0) && (*color - own).norm_squared() < reach;
+        let fits = |color: &&Color| {
+            (color.w == 1.0) == (own.w == 1.0) && (*color - own).norm_squared() < reach
+        };
         let distance = |color: &Color| (color - own).norm_squared();
         match palette.iter().filter(fits).min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             Some(&color) => shapes[index].paint = Paint::solid(color),

@@ -11,8 +11,11 @@ use crate::scene::Shape;
 /// estimate.
 pub(crate) fn prune(job: &Job, shapes: &mut Vec<Shape>, evaluation: &mut Evaluation) {
     loop {
-        let profit = |index: usize| evaluation.shapes[index].gain - f64::from(job.prices.shape(&shapes[index]));
-        let mut poorest: Vec<_> = (job.fixed()..shapes.len()).map(|index| (profit(index), index)).collect();
+        let profit = |index: usize| {
+            evaluation.shapes[index].gain - f64::from(job.prices.shape(&shapes[index]))
+        };
+        let mut poorest: Vec<_> =
+            (job.fixed()..shapes.len()).map(|index| (profit(index), index)).collect();
         poorest.sort_by(|a, b| a.0.total_cmp(&b.0));
         let unprofitable = poorest.partition_point(|(profit, _)| *profit <= 0.0);
         poorest.truncate(unprofitable.max(shapes.len().saturating_sub(job.max_paths)));

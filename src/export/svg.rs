@@ -19,7 +19,7 @@ impl Scene {
             [
                 ("xmlns", SVG),
                 ("xmlns:inkscape", INKSCAPE),
-("xmlns:sodipodi", SODIPODI),
+                ("xmlns:sodipodi", SODIPODI),
                 ("width", &width),
                 ("height", &height),
                 ("viewBox", &view_box),
@@ -92,7 +92,10 @@ fn path(shape: &Shape, decimals: u32, defs: &mut Element) -> Element {
 
 /// Tells Inkscape which nodes are smooth and which are cusps. A contour's first node counts twice.
 fn node_types(shape: &Shape) -> String {
-    let nodes = shape.contours.iter().flat_map(|contour| contour.segments.iter().chain(&contour.segments[..1]));
+    let nodes = shape
+        .contours
+        .iter()
+        .flat_map(|contour| contour.segments.iter().chain(&contour.segments[..1]));
     nodes.map(|node| if node.smooth { 's' } else { 'c' }).collect()
 }
 

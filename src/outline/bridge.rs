@@ -34,14 +34,55 @@ impl<'a> Shelter<'a> {
         self.islands_in(hole.iter().map(|sample| sample.point), |owner| owner != self.shape)
     }
 
-    fn islands_in(&self, polygon: impl Iterator<Item = Point>, counts: impl Fn(u32) -> bool) -> bool {
+    fn islands_in(
+        &self,
+        polygon: impl Iterator<Item = Point>,
+        counts: impl Fn(u32) -> bool,
+    ) -> bool {
         if self.islands.is_empty() {
             return false;
         }
         let polygon: Vec<_> = polygon.collect();
         let bounds = bounds_of(&polygon);
         let first = self.islands.partition_point(|(island, _)| island.y < bounds.y0);
- self.islands[first..].iter().take_while(|(island, _)| island.y < bounds.y1).any(|&(island, owner)| counts(owner) && bounds.contains(island) && winding(&polygon, island) != 0)
+        self.islands[first..].iter().take_while(|(island, _)| island.y < bounds.y1).any(
+            |&(island, owner)| {
+                counts(owner) && bounds.contains(island) && winding(&polygon, island) != 0
+            },
+        )
+    }
+
+    /// The error of a closed curve, given as points 1 px apart, where it stands in for the track's
+    /// hidden stretches.
+    pub fn loop_cost(&self, track: &Track, curve: &[Point]) -> f32 {
+        let nearest = |index: usize| {
+            let distance = |at: &usize| curve[*at].distance_squared(track.point(index));
+            (0..curve.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+        };
+        let (mut cost, mut vouched) = (0.0, curve.len() as f32);
+        let mut visible = track.along[track.len()] - track.along[0];
+        for from in
+            (0..track.len()).filter(|&from| !track.is_hidden(from) && track.is_hidden(from + 1))
+        {
+            let to = (from + 1..).find(|&to| !track.is_hidden(to)).expect("`from` is visible");
+            let first = nearest(from);
+            let steps = (nearest(to) + curve.len() - first) % curve.len();
+            let bridge = (first..first + steps + 1).map(|at| curve[at % curve.len()]);
+            let inner =
+                bridge.clone().take(steps.saturating_sub(RIM as usize)).skip(RIM as usize + 1);
+            cost += inner.map(|point| self.cover.exposure(self.shape, point).powi(2)).sum::<f32>();
+            if self.islands_in(
+                (from + 1..to)
+                    .map(|index| track.point(index))
+                    .chain(bridge.rev().skip(1).take(steps.saturating_sub(1))),
+                |_| true,
+            ) {
+                cost += knob!("ISLE", 30.0);
+            }
+            (vouched, visible) =
+                (vouched - steps as f32, visible - (track.along[to] - track.along[from]));
+        }
+        (cost + (vouched - 1.1 * visible - 10.0).max(0.0)) * track.contrast.max(0.02)
     }
 
     /// The error of a fit to the samples `from..=to` where it should be hidden and is not, or
@@ -86,7 +127,9 @@ impl<'a> Shelter<'a> {
             let end = t1
                 - rim((0..RIM as usize)
                     .find(|steps| !track.is_hidden((last + 1 + steps) % track.len())));
-            let steps = ((end - start) * length / (f64::from(knob!("XSTEP", 1.5)) + length / f64::from(knob!("XLEN", 100.0)))).ceil() as usize;
+            let steps = ((end - start) * length
+                / (f64::from(knob!("XSTEP", 1.5)) + length / f64::from(knob!("XLEN", 100.0))))
+            .ceil() as usize;
             let each = contrast * ((end - start) * length) as f32 / steps as f32;
             for step in 0..steps {
                 let point = curve.eval(start + (end - start) * (step as f64 + 0.5) / steps as f64);
@@ -97,7 +140,10 @@ impl<'a> Shelter<'a> {
             }
             let back = (0..=4).map(|step| curve.eval(t1 + (t0 - t1) * f64::from(step) / 4.0));
             if track.along[last] - track.along[first] > 4.0
-                && self.islands_in((first..=last).map(|index| track.point(index)).chain(back), |_| true)
+                && self
+                    .islands_in((first..=last).map(|index| track.point(index)).chain(back), |_| {
+                        true
+                    })
             {
                 cost += knob!("ISLE", 30.0) * contrast;
             }

@@ -30,7 +30,10 @@ pub(super) fn condense(samples: &[Sample], prices: Prices) -> Vec<Mark> {
         });
         let group = &marks[index..index + group.unwrap_or(1)];
         let sum: Vec2 = group.iter().map(|mark| mark.point.to_vec2()).sum();
-        fewer.push(Mark { point: (sum / group.len() as f64).to_point(), weight: group.iter().map(|mark| mark.weight).sum() });
+        fewer.push(Mark {
+            point: (sum / group.len() as f64).to_point(),
+            weight: group.iter().map(|mark| mark.weight).sum(),
+        });
         index += group.len();
     }
     fewer
@@ -53,13 +56,16 @@ fn weigh(samples: &[Sample], prices: Prices) -> Vec<Mark> {
     let gap = |a: &Sample, b: &Sample| (a.point - b.point).hypot2().sqrt() as f32;
     let mut before = gap(&samples[samples.len() - 1], &samples[0]);
     let following = samples.iter().cycle().skip(1);
-    let marks = samples.iter().zip(following).zip(steadiness(samples)).map(|((sample, next), steadiness)| {
-        let after = gap(sample, next);
-        let length = (0.5 * (before + after)).clamp(1e-3, 2.0);
-        before = after;
-        let weight = |contrast| steadiness * prices.trusted(contrast).max(knob!("MINC", 0.01)) * length;
-        Mark { point: sample.point, weight: sample.contrast.map_or(0.0, weight) }
-    });
+    let marks = samples.iter().zip(following).zip(steadiness(samples)).map(
+        |((sample, next), steadiness)| {
+            let after = gap(sample, next);
+            let length = (0.5 * (before + after)).clamp(1e-3, 2.0);
+            before = after;
+            let weight =
+                |contrast| steadiness * prices.trusted(contrast).max(knob!("MINC", 0.01)) * length;
+            Mark { point: sample.point, weight: sample.contrast.map_or(0.0, weight) }
+        },
+    );
     marks.collect()
 }
 
@@ -75,10 +81,20 @@ fn steadiness(samples: &[Sample]) -> Vec<f32> {
     let mut sums = vec![[0.0; 2]];
     for index in (count - reach - 1..count).chain(0..count).chain(0..reach) {
         let chord = point(index + 2) - point(index);
-        let bend = (chord.cross(point(index + 1) - point(index)) / chord.hypot2().sqrt().max(0.5)) as f32;
+        let bend =
+            (chord.cross(point(index + 1) - point(index)) / chord.hypot2().sqrt().max(0.5)) as f32;
         let [right, left] = sums[sums.len() - 1];
-        sums.push([right + bend.clamp(0.0, knob!("RC", 0.1)), left + (-bend).clamp(0.0, knob!("RC", 0.1))]);
+        sums.push([
+            right + bend.clamp(0.0, knob!("RC", 0.1)),
+            left + (-bend).clamp(0.0, knob!("RC", 0.1)),
+        ]);
     }
-    let ripple = |[from, to]: [[f32; 2]; 2]| (to[0] - from[0]).min(to[1] - from[1]) / (2 * reach + 1) as f32;
-    (0..count).map(|index| 1.0 / (1.0 + (ripple([sums[index], sums[index + 2 * reach + 1]]) / knob!("R0", 0.018)).powi(4))).collect()
+    let ripple =
+        |[from, to]: [[f32; 2]; 2]| (to[0] - from[0]).min(to[1] - from[1]) / (2 * reach + 1) as f32;
+    (0..count)
+        .map(|index| {
+            1.0 / (1.0
+                + (ripple([sums[index], sums[index + 2 * reach + 1]]) / knob!("R0", 0.018)).powi(4))
+        })
+        .collect()
 }

@@ -26,16 +26,17 @@ struct Start {
     blocked: u32,
 }
 
-pub(super) fn chain(track: &Track, shelter: Option<&Shelter>, prices: Prices) -> Vec<Link> {
+/// The chain, and its error and price.
+pub(super) fn chain(track: &Track, shelter: Option<&Shelter>, prices: Prices) -> (Vec<Link>, f32) {
     let sharpness = |index: &usize| {
         ((1.0 - track.straightness(*index)) * f64::from(track.weight[*index].sqrt()) * 1e6) as u64
     };
     let first = (0..track.len()).max_by_key(sharpness).unwrap_or(0);
     let mut candidates = candidates(track, first, prices);
     let solve = |candidates: &[usize]| dispatch!(Level::new(), simd => cheapest(simd, track, candidates, shelter, prices));
-    let links = solve(&candidates);
+    let (links, cost) = solve(&candidates);
     if track.straightness(first) < CORNER {
-        return links;
+        return (links, cost);
     }
     // The first knot was forced. One that was chosen freely is a better place to begin.
     let free = links[links.len() / 2].0 % track.len();
@@ -88,7 +89,7 @@ fn cheapest<S: Simd>(
     candidates: &[usize],
     shelter: Option<&Shelter>,
     prices: Prices,
-) -> Vec<Link> {
+) -> (Vec<Link>, f32) {
     // For each candidate: the cost of the best chain that ends there, and its last link.
     let mut costs = vec![0.0];
     let mut links: Vec<Option<(usize, Fit)>> = vec![None];
@@ -154,5 +155,5 @@ fn cheapest<S: Simd>(
     let backwards = std::iter::successors(links[candidates.len() - 1], |&(start, _)| links[start]);
     let mut chain: Vec<_> = backwards.map(|(start, fit)| (candidates[start], fit)).collect();
     chain.reverse();
-    chain
+    (chain, costs[candidates.len() - 1])
 }

@@ -7,6 +7,7 @@
 mod bridge;
 mod condense;
 mod knots;
+mod primitives;
 mod resample;
 mod samples;
 mod segment;
@@ -31,6 +32,13 @@ use samples::{Sample, Sides, outwards};
 use track::Track;
 
 use uncross::uncross;
+
+/// Where samples come from. Only those of a refined outline are exact enough to tell a primitive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    First,
+    Refined,
+}
 
 struct StackSides<'a> {
     cover: &'a Cover,
@@ -63,10 +71,13 @@ pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
             }
             let sides = StackSides { cover: &stack.cover, ramps: &ramps, shape: index as u32 };
             let loops = Crack::loops(spans, |x, y| sides.label(x, y) == sides.shape);
-            let loops = loops.par_iter().map(|cracks| samples::along_cracks(bitmap, cracks, &sides)).collect();
+            let loops = loops
+                .par_iter()
+                .map(|cracks| samples::along_cracks(bitmap, cracks, &sides))
+                .collect();
             let loops = splice::splice(loops, &stack.cover, sides.shape);
             let contours = loops.par_iter().filter_map(|samples| {
-                fit(job, samples, Shelter::new(&stack.cover, sides.shape, samples))
+                fit(job, samples, Shelter::new(&stack.cover, sides.shape, samples), Pass::First)
             });
             let mut contours = contours.collect();
             uncross(&mut contours);
@@ -105,7 +116,7 @@ pub(crate) fn trace_patches(job: &Job, drawn: &Bitmap, patches: &[Patch]) -> Vec
         let sides =
             PatchSides { drawn, spans: Crack::enclosed(&patch.boundary), color: patch.color };
         let samples = samples::along_cracks(job.bitmap, &patch.boundary, &sides);
-        let mut contours = Vec::from_iter(fit(job, &samples, None));
+        let mut contours = Vec::from_iter(fit(job, &samples, None, Pass::First));
         uncross(&mut contours);
         Shape { contours, paint: Paint::solid(patch.color) }
     });
@@ -133,7 +144,7 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
         |(index, (shape, firsts))| {
             let contours = shape.contours.par_iter().zip(firsts).filter_map(|(contour, first)| {
                 let samples = evidence.samples(contour, first, index as u32, &cover);
-                fit(job, &samples, Shelter::new(&cover, index as u32, &samples))
+                fit(job, &samples, Shelter::new(&cover, index as u32, &samples), Pass::Refined)
             });
             shape.contours = contours.collect();
             uncross(&mut shape.contours);
@@ -149,7 +160,7 @@ pub(crate) fn uncross_all(shapes: &mut Vec<Shape>) {
 }
 
 /// The cheapest contour through a loop of samples, unless the shape is better off without one.
-fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>) -> Option<Contour> {
+fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>, pass: Pass) -> Option<Contour> {
     let prices = job.prices;
     if samples.len() < 3 || job.control.is_cancelled() {
         return None;
@@ -165,7 +176,14 @@ fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>) -> Option<Contou
     {
         return None;
     }
-    let links = knots::chain(&track, shelter.as_ref(), prices);
+    let (links, cost) = knots::chain(&track, shelter.as_ref(), prices);
+    if pass == Pass::Refined
+        && links.len() <= knob!("PLINKS", 12.0) as usize
+        && let Some(primitive) =
+            primitives::cheapest(&track, shelter.as_ref(), area < 0.0, prices, cost)
+    {
+        return Some(primitive.contour());
+    }
     let joints: Vec<Point> = (links.iter().zip(links.iter().cycle().skip(links.len() - 1)))
         .map(|((sample, after), (_, before))| {
             let (a, b) = (before.cubic, after.cubic);
@@ -180,7 +198,7 @@ fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>) -> Option<Contou
             Segment { start, ..Segment::curve(fit.cubic) }
         }
     });
-    Some(Contour { segments: segments.collect() })
+    Some(Contour::new(segments.collect()))
 }
 
 /// Where two segments meet, given the end and the direction of each: at the crossing of their

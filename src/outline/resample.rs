@@ -68,8 +68,7 @@ impl Evidence {
                 0.5 * ((point - before).hypot2().sqrt() + (after - point).hypot2().sqrt()) as f32;
             let normal = outwards(after - before);
             let contrast = stiffness / length.max(0.1);
-            let is_covered =
-                |probe: Point| cover.hides_point(shape, probe);
+            let is_covered = |probe: Point| cover.hides_point(shape, probe);
             if contrast < knob!("HID", 0.02)
                 && (is_covered(point) || is_covered(point + 0.5 * normal))
             {

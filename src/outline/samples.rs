@@ -60,21 +60,35 @@ pub(super) fn along_cracks(bitmap: &Bitmap, cracks: &[Crack], sides: &impl Sides
 
 /// The corner after a crack, if two straight runs meet there. Samples lie in the middles of cracks, so
 /// they alone would cut it off.
-fn square_corner(bitmap: &Bitmap, cracks: &[Crack], index: usize, sample: Sample, sides: &impl Sides) -> Option<Sample> {
+fn square_corner(
+    bitmap: &Bitmap,
+    cracks: &[Crack],
+    index: usize,
+    sample: Sample,
+    sides: &impl Sides,
+) -> Option<Sample> {
     let at = |offset: usize| &cracks[(index + cracks.len() - 1 + offset) % cracks.len()];
     let (own, next) = (at(1), at(2));
     if own.out == next.out {
         return None;
     }
     // A run of one crack is a step of a slope, unless it is the end of a line.
-    let is_run = |outer: &Crack, crack: &Crack, other: &Crack| outer.out == crack.out || outer.normal() == -other.normal();
+    let is_run = |outer: &Crack, crack: &Crack, other: &Crack| {
+        outer.out == crack.out || outer.normal() == -other.normal()
+    };
     let (x, y) = next.pixel(1);
     if !is_run(at(0), own, next) || !is_run(at(3), next, own) || sides.hides(x, y) {
         return None;
     }
     let other = across(bitmap, next, sides).point;
-    let is_hard = sample.point.distance_squared(own.middle()) + other.distance_squared(next.middle()) < knob!("HARD", 0.05).into();
-    let point = if own.out.0 == 0 { Point::new(other.x, sample.point.y) } else { Point::new(sample.point.x, other.y) };
+    let is_hard = sample.point.distance_squared(own.middle())
+        + other.distance_squared(next.middle())
+        < knob!("HARD", 0.05).into();
+    let point = if own.out.0 == 0 {
+        Point::new(other.x, sample.point.y)
+    } else {
+        Point::new(sample.point.x, other.y)
+    };
     is_hard.then_some(Sample { point, ..sample })
 }
 

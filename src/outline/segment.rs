@@ -111,7 +111,9 @@ impl<'a, S: Simd> Stretch<'a, S> {
             let lanes_of = start..start + LANES;
             // Each end counts half, as it belongs to two stretches.
             let index = lanes + (start - from) as f32;
-            let share = ((to - from) as f32 + knob!("END", 0.05) - index).min(index + knob!("END", 0.05)).clamp(0.0, 1.0);
+            let share = ((to - from) as f32 + knob!("END", 0.05) - index)
+                .min(index + knob!("END", 0.05))
+                .clamp(0.0, 1.0);
             let weight = f32x16::from_slice(simd, &track.weight[lanes_of.clone()]) * share;
             let guide = weight.max(share * (GUIDE * track.contrast));
             total += guide;

@@ -2,8 +2,8 @@
 
 use kurbo::{Point, Vec2};
 
-use super::samples::Sample;
 use super::condense::{Mark, condense};
+use super::samples::Sample;
 use crate::objective::Prices;
 
 pub(super) const LANES: usize = 16;
@@ -81,4 +81,3 @@ impl Track {
         before.dot(after) / (before.hypot2() * after.hypot2()).sqrt().max(1e-9)
     }
 }
-

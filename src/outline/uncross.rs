@@ -33,7 +33,7 @@ pub(super) fn uncross(contours: &mut Vec<Contour>) {
     if !crossings.is_empty() {
         *contours = reconnect(contours, &cubics, &crossings);
     }
-    for contour in contours.iter_mut() {
+    for contour in contours.iter_mut().filter(|contour| contour.primitive.is_none()) {
         let mut lengths = contour
             .cubics()
             .map(|cubic| crate::scene::rough_length(&cubic))
@@ -134,7 +134,7 @@ fn reconnect(contours: &[Contour], cubics: &[CubicBez], crossings: &[[Place; 2]]
     let loops = (0..pieces.len()).map(|first| {
         let walk = std::iter::successors(Some(first), |&at| Some(next[at]))
             .map_while(|at| pieces[at].take());
-        Contour { segments: walk.collect() }
+        Contour::new(walk.collect())
     });
     loops.filter(|contour| !contour.segments.is_empty()).collect()
 }
@@ -161,8 +161,10 @@ fn keep_true_outline(contours: &mut Vec<Contour>) {
         // Where two loops touch, a probe may fall on either side, so several of them vote.
         let agrees = |probe: &usize| {
             let side = probe * own.len() / PROBES;
-            let point = own[side].lerp(own[(side + 1) % own.len()], (*probe as f64 + 0.5) / PROBES as f64);
-            let others = (0..polygons.len()).filter(|&other| other != index && bounds[other].contains(point));
+            let point =
+                own[side].lerp(own[(side + 1) % own.len()], (*probe as f64 + 0.5) / PROBES as f64);
+            let others = (0..polygons.len())
+                .filter(|&other| other != index && bounds[other].contains(point));
             let around: i32 = others.map(|other| winding(&polygons[other], point)).sum();
             around == i32::from(contour.area() < 0.0)
         };

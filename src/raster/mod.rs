@@ -96,7 +96,8 @@ pub(crate) struct Rendering {
 impl Evaluation {
     /// Takes out the terms of the `shapes` that are not kept, as if those did not overlap.
     pub fn retain(&mut self, shapes: &[Shape], keep: &[bool]) {
-        let mut kept = shapes.iter().zip(keep).flat_map(|(shape, &keep)| repeat_n(keep, shape.nodes()));
+        let mut kept =
+            shapes.iter().zip(keep).flat_map(|(shape, &keep)| repeat_n(keep, shape.nodes()));
         self.segments.retain(|_| kept.next() == Some(true));
         let mut kept = keep.iter();
         self.shapes.retain(|terms| {

@@ -102,7 +102,7 @@ fn contour(points: &[Point]) -> Contour {
         handles: Some([first, second]),
         smooth: false,
     };
-    Contour { segments: points.as_chunks().0.iter().map(segment).collect() }
+    Contour::new(points.as_chunks().0.iter().map(segment).collect())
 }
 
 /// Returns 0.05·Σ‖pᵢ − (pᵢ₋₁ + pᵢ₊₁)/2‖² and adds its gradient.

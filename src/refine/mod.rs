@@ -3,6 +3,7 @@
 mod adam;
 mod band;
 mod newton;
+mod primitive;
 
 use rayon::prelude::*;
 
@@ -15,7 +16,12 @@ pub(crate) use adam::{LowestErrors, adam};
 
 /// Up to `sweeps` Gauss-Newton steps of all shapes at once, each kept only if the loss falls.
 /// Takes the evaluation of `shapes`, and returns that of the result.
-pub(crate) fn gauss_newton(job: &Job, shapes: &mut Vec<Shape>, mut current: Evaluation, sweeps: usize) -> Evaluation {
+pub(crate) fn gauss_newton(
+    job: &Job,
+    shapes: &mut Vec<Shape>,
+    mut current: Evaluation,
+    sweeps: usize,
+) -> Evaluation {
     let mut damping = 1.0;
     for _ in (0..sweeps).take_while(|_| !job.control.should_stop()) {
         let moved = step(job, shapes, &current, damping);
@@ -28,7 +34,7 @@ pub(crate) fn gauss_newton(job: &Job, shapes: &mut Vec<Shape>, mut current: Eval
             if settled {
                 break;
             }
-            damping = (damping * f64::from(knob!("RELAX", 0.7))).max(0.1);
+            damping = (damping * f64::from(knob!("RELAX", 0.3))).max(0.1);
         } else {
             damping *= 8.0;
         }
@@ -37,14 +43,22 @@ pub(crate) fn gauss_newton(job: &Job, shapes: &mut Vec<Shape>, mut current: Eval
 }
 
 /// The shapes after one damped step from where they were evaluated, with their best paints.
-pub(crate) fn step(job: &Job, shapes: &[Shape], evaluation: &Evaluation, damping: f64) -> Vec<Shape> {
+pub(crate) fn step(
+    job: &Job,
+    shapes: &[Shape],
+    evaluation: &Evaluation,
+    damping: f64,
+) -> Vec<Shape> {
     let canvas = job.bitmap.window().rect();
     let parts = (shapes, by_shape(shapes, &evaluation.segments), &evaluation.shapes);
     let moved = parts.into_par_iter().enumerate().map(|(index, (shape, terms, own))| {
         let mut shape = shape.clone();
         if index >= job.fixed() {
             for (contour, terms) in shape.contours_with(terms) {
-                newton::step(contour, terms, canvas, damping);
+                match contour.primitive {
+                    Some(primitive) => primitive::step(contour, primitive, terms, canvas, damping),
+                    None => newton::step(contour, terms, canvas, damping),
+                }
             }
         }
         if own.moments.weight() > 0.1 {

@@ -10,6 +10,9 @@ use crate::scene::{Contour, basis, control_box, rough_length, turn};
 /// The weight of a constraint, against pixels whose weight is about 1 each.
 const RIGID: f64 = 1e6;
 
+/// How far a point may move in one step, in px: the terms see no further than the next pixel.
+pub(super) const LONGEST_STEP: f64 = 1.5;
+
 /// `damping` is 1 at first, and grows when steps fail.
 pub(super) fn step(contour: &mut Contour, terms: &[SegmentTerms], canvas: Rect, damping: f64) {
     let count = contour.segments.len();
@@ -34,11 +37,10 @@ pub(super) fn step(contour: &mut Contour, terms: &[SegmentTerms], canvas: Rect, 
         constrain(&mut system, contour, index, points);
     }
     let Some(steps) = system.solve() else { return };
-    let most = f64::from(knob!("CAP", 1.5));
     // Where a step is too long, its neighbours shorten with it, or the curve would buckle.
     let reach: Vec<f64> = (0..count)
         .map(|index| {
-            let limit = most + 0.05 * rough_length(&contour.cubic(index));
+            let limit = LONGEST_STEP + 0.05 * rough_length(&contour.cubic(index));
             let longest = (0..4)
                 .map(|i| steps[(3 * index + i) % steps.len()].hypot2())
                 .fold(0.0, f64::max)
@@ -58,7 +60,7 @@ pub(super) fn step(contour: &mut Contour, terms: &[SegmentTerms], canvas: Rect, 
 }
 
 /// No pixel sees what leaves the canvas, so springs push it back.
-fn with_walls(
+pub(super) fn with_walls(
     mut terms: SegmentTerms,
     contour: &Contour,
     index: usize,
@@ -115,7 +117,11 @@ fn constrain(
             (segment.start - contour.cubic(previous).p2, contour.cubic(index).p1 - segment.start);
         // The change of each side's angle for a step of its far end.
         let [a, b] = [before, after].map(|side| side.turn_90() / side.hypot2().max(1e-4));
-        
-        system.penalize(RIGID, turn(before, after), &[(3 * previous + 2, a), (start, -a - b), (first, b)]);
+
+        system.penalize(
+            RIGID,
+            turn(before, after),
+            &[(3 * previous + 2, a), (start, -a - b), (first, b)],
+        );
     }
 }

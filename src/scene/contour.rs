@@ -4,6 +4,8 @@ use std::iter::once;
 
 use kurbo::{CubicBez, ParamCurveArea, PathEl, Point, Rect, Vec2};
 
+use super::Primitive;
+
 /// One side of a contour. It ends where the next one starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Segment {
@@ -35,12 +37,18 @@ impl Segment {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Contour {
     pub segments: Vec<Segment>,
+    /// What the segments follow from. While it is set, they change only through it.
+    pub primitive: Option<Primitive>,
 }
 
 impl Contour {
+    pub fn new(segments: Vec<Segment>) -> Self {
+        Self { segments, primitive: None }
+    }
+
     pub fn rectangle(Rect { x0, y0, x1, y1 }: Rect) -> Self {
         let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)];
-        Self { segments: corners.map(|corner| Segment::line(corner.into())).to_vec() }
+        Self::new(corners.map(|corner| Segment::line(corner.into())).to_vec())
     }
 
     pub fn next(&self, index: usize) -> usize {

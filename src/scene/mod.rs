@@ -4,6 +4,7 @@ mod contour;
 mod layers;
 mod moments;
 mod paint;
+mod primitive;
 
 use kurbo::{BezPath, CubicBez, Rect};
 
@@ -13,6 +14,7 @@ pub(crate) use contour::{
 pub(crate) use moments::{Moments, OPAQUE};
 pub(crate) use paint::{Color, Ramp, share_of};
 pub use paint::{Paint, Rgba, Stop};
+pub(crate) use primitive::{Form, Parameters, Primitive};
 
 /// A vector drawing, in the pixel coordinates of the bitmap that it was traced from.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,7 +73,10 @@ impl Shape {
     }
 
     /// Each contour with its part of a list that has one entry for each segment.
-    pub(crate) fn contours_with<'a, T>(&mut self, mut list: &'a [T]) -> impl Iterator<Item = (&mut Contour, &'a [T])> {
+    pub(crate) fn contours_with<'a, T>(
+        &mut self,
+        mut list: &'a [T],
+    ) -> impl Iterator<Item = (&mut Contour, &'a [T])> {
         self.contours.iter_mut().map(move |contour| {
             let part = list.split_off(..contour.segments.len());
             (contour, part.expect("one entry for each segment"))

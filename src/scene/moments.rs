@@ -51,6 +51,10 @@ impl Moments {
         self.place[0]
     }
 
+    pub fn centre(&self) -> Point {
+        Point::new(self.place[1] / self.weight(), self.place[2] / self.weight())
+    }
+
     pub fn mean(&self) -> Color {
         (self.color[0] / self.weight()).map(|channel| channel as f32)
     }
@@ -74,7 +78,6 @@ impl Moments {
         if slope.gain <= gradient_price {
             return Paint::Solid(finish(mean));
         }
-        let centre = Point::new(self.place[1], self.place[2]).to_vec2() / self.weight();
         let [(start, from), (end, to)] = [-1.0, 1.0].map(|side| {
             let rate = slope.rate.map(|channel| (channel * side) as f32);
             let reach = reach_in_gamut(mean, rate, REACH * slope.spread);
@@ -83,7 +86,7 @@ impl Moments {
                 // Dividing by so little opacity would give a wild hue.
                 color.0[..3].copy_from_slice(&finish(mean).0[..3]);
             }
-            ((centre + slope.direction * reach * side).to_point(), color)
+            (self.centre() + slope.direction * reach * side, color)
         });
         Paint::Linear { start, end, colors: [from, to] }
     }

@@ -22,11 +22,18 @@ impl Cover {
         let is_seed = |(span, owner): &&(Span, u32)| {
             let differs = |x: i32, dy: i32| owners.get(x, span.y + dy) != *owner;
             let middle = span.x0.midpoint(span.x1);
-            let on_thin_line = if span.len() <= THIN as usize { span.y % (2 * THIN) == 0 } else { differs(middle, -THIN) && differs(middle, THIN) };
+            let on_thin_line = if span.len() <= THIN as usize {
+                span.y % (2 * THIN) == 0
+            } else {
+                differs(middle, -THIN) && differs(middle, THIN)
+            };
             on_thin_line || (span.x0..span.x1).all(|x| differs(x, -1))
         };
-        let centre = |span: &Span| Point::new(f64::from(span.x0.midpoint(span.x1)) + 0.5, f64::from(span.y) + 0.5);
-        let seeds = runs.iter().filter(is_seed).map(|(span, owner)| (centre(span), *owner)).collect();
+        let centre = |span: &Span| {
+            Point::new(f64::from(span.x0.midpoint(span.x1)) + 0.5, f64::from(span.y) + 0.5)
+        };
+        let seeds =
+            runs.iter().filter(is_seed).map(|(span, owner)| (centre(span), *owner)).collect();
         Self { owners, opaque, seeds }
     }
 
@@ -70,7 +77,9 @@ impl Cover {
     pub fn islands(&self, shape: u32, bounds: Rect) -> Vec<(Point, u32)> {
         let [first, last] =
             [bounds.y0, bounds.y1].map(|y| self.seeds.partition_point(|(seed, _)| seed.y < y));
-        let shows = |&(seed, owner): &(Point, u32)| bounds.contains(seed) && !self.owner_hides(owner, shape);
+        let shows = |&(seed, owner): &(Point, u32)| {
+            bounds.contains(seed) && !self.owner_hides(owner, shape)
+        };
         self.seeds[first..last].iter().copied().filter(shows).collect()
     }
 }

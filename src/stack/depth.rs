@@ -30,19 +30,33 @@ pub(super) fn cues(labels: &Labels, region: u32, spans: &[Span]) -> Vec<Cue> {
             let (x, y) = cracks[index % count].pixel(1);
             labels.get(x, y)
         };
-        let junctions: Vec<_> = (count..2 * count).filter(|&at| beyond(at) != beyond(at - 1)).collect();
+        let junctions: Vec<_> =
+            (count..2 * count).filter(|&at| beyond(at) != beyond(at - 1)).collect();
         let Some(&first) = junctions.first() else {
-            cues.push(Cue { neighbour: beyond(0), above: 4.0 * Crack::area(&cracks).signum() as f32 });
+            cues.push(Cue {
+                neighbour: beyond(0),
+                above: 4.0 * Crack::area(&cracks).signum() as f32,
+            });
             continue;
         };
         let step = CHORD.min(count / 4).max(1);
-        let direction = |from: usize| -> Vec2 { cracks[(from + step) % count].middle() - cracks[from % count].middle() };
-        let straight = |at: usize| (1.0 - turn(direction(at - 1 - step), direction(at)).abs() / f64::from(knob!("STRAIGHT", 1.0))).max(0.0);
+        let direction = |from: usize| -> Vec2 {
+            cracks[(from + step) % count].middle() - cracks[from % count].middle()
+        };
+        let straight = |at: usize| {
+            (1.0 - turn(direction(at - 1 - step), direction(at)).abs()
+                / f64::from(knob!("STRAIGHT", 1.0)))
+            .max(0.0)
+        };
         for (&from, &to) in junctions.iter().zip(junctions[1..].iter().chain(&[first + count])) {
             let last = (to - 1 - step).max(from);
-            let bulge: f64 = (from..last).step_by(step).map(|at| turn(direction(at), direction(last.min(at + step)))).sum();
+            let bulge: f64 = (from..last)
+                .step_by(step)
+                .map(|at| turn(direction(at), direction(last.min(at + step))))
+                .sum();
             let trust = ((to - from) as f64 / CHORD as f64).min(1.0);
-            let above = f64::from(knob!("BULGE", 1.0)) * bulge / FRAC_PI_2 + f64::from(knob!("TJ", 1.0)) * trust * (straight(from) + straight(to));
+            let above = f64::from(knob!("BULGE", 1.0)) * bulge / FRAC_PI_2
+                + f64::from(knob!("TJ", 1.0)) * trust * (straight(from) + straight(to));
             cues.push(Cue { neighbour: beyond(from), above: above as f32 });
         }
     }

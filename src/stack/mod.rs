@@ -5,9 +5,9 @@ mod depth;
 mod order;
 
 use crate::bitmap::{NONE, Span};
+use crate::objective::Prices;
 use crate::propose::hierarchy::Regions;
 use crate::scene::Paint;
-use crate::objective::Prices;
 use order::Order;
 
 pub(crate) use cover::Cover;
@@ -32,7 +32,11 @@ impl Stack {
         order.join_pieces();
         let shapes = order.finish();
 
-        let is_shape = |&region: &usize| shapes[region].0 as usize == region && paints[region].is_some() && !spans[region].is_empty();
+        let is_shape = |&region: &usize| {
+            shapes[region].0 as usize == region
+                && paints[region].is_some()
+                && !spans[region].is_empty()
+        };
         let mut heads: Vec<_> = (0..paints.len()).filter(is_shape).collect();
         heads.sort_by(|&a, &b| shapes[a].1.total_cmp(&shapes[b].1));
         let mut places = vec![NONE; paints.len()];
@@ -48,6 +52,8 @@ impl Stack {
 
 fn spans_by_label(runs: &[(Span, u32)], count: usize) -> Vec<Vec<Span>> {
     let mut spans = vec![Vec::new(); count];
-    runs.iter().filter(|(_, label)| *label != NONE).for_each(|&(span, label)| spans[label as usize].push(span));
+    runs.iter()
+        .filter(|(_, label)| *label != NONE)
+        .for_each(|&(span, label)| spans[label as usize].push(span));
     spans
 }

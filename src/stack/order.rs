@@ -37,37 +37,50 @@ struct Part {
 
 impl Order {
     /// `spans` and `paints` are by label. A region without a paint or pixels takes no part.
-    pub fn new(labels: &Labels, spans: &[Vec<Span>], paints: &[Option<Paint>], prices: Prices) -> Self {
+    pub fn new(
+        labels: &Labels,
+        spans: &[Vec<Span>],
+        paints: &[Option<Paint>],
+        prices: Prices,
+    ) -> Self {
         let drawn = |region: usize| paints[region].filter(|_| !spans[region].is_empty());
-        let mut parts: Vec<_> = (0..paints.len()).into_par_iter().map(|region| {
-            let spans = &spans[region];
-            let size = drawn(region).map_or(1.0, |_| Window::around(spans).area() as f64);
-            // The second term keeps any two heights apart.
-            let rest = -size.ln() + 1e-9 * region as f64;
-            let color = match drawn(region) {
-                Some(paint @ Paint::Solid(color)) if paint.is_opaque() => Some(color.premultiplied()),
-                _ => None,
-            };
-            let cues = drawn(region).map_or(Vec::new(), |_| cues(labels, region as u32, spans));
-            let area = spans.iter().map(Span::len).sum::<usize>() as f32;
-            Part { head: region as u32, height: rest, rest, cues, color, area }
-        }).collect();
+        let mut parts: Vec<_> = (0..paints.len())
+            .into_par_iter()
+            .map(|region| {
+                let spans = &spans[region];
+                let size = drawn(region).map_or(1.0, |_| Window::around(spans).area() as f64);
+                // The second term keeps any two heights apart.
+                let rest = -size.ln() + 1e-9 * region as f64;
+                let color = match drawn(region) {
+                    Some(paint @ Paint::Solid(color)) if paint.is_opaque() => {
+                        Some(color.premultiplied())
+                    }
+                    _ => None,
+                };
+                let cues = drawn(region).map_or(Vec::new(), |_| cues(labels, region as u32, spans));
+                let area = spans.iter().map(Span::len).sum::<usize>() as f32;
+                Part { head: region as u32, height: rest, rest, cues, color, area }
+            })
+            .collect();
 
         let mut both = vec![Vec::new(); parts.len()];
         for (region, part) in parts.iter().enumerate() {
             for cue in part.cues.iter().filter(|cue| drawn(cue.neighbour as usize).is_some()) {
                 both[region].push(*cue);
-                both[cue.neighbour as usize].push(Cue { neighbour: region as u32, above: -cue.above });
+                both[cue.neighbour as usize]
+                    .push(Cue { neighbour: region as u32, above: -cue.above });
             }
         }
-        let opaque = |region: usize| f32::from(paints[region].is_some_and(|paint| paint.is_opaque()));
+        let opaque =
+            |region: usize| f32::from(paints[region].is_some_and(|paint| paint.is_opaque()));
         for (region, mut cues) in both.into_iter().enumerate() {
             combine(&mut cues);
             for cue in &mut cues {
                 let other = cue.neighbour as usize;
                 // Nothing can hide under a translucent shape, so that has to be the lower one.
                 cue.above += BINDING * (opaque(region) - opaque(other));
-                cue.above += knob!("PRIOR", 1.5) * (parts[region].rest - parts[other].rest).clamp(-2.0, 2.0) as f32;
+                cue.above += knob!("PRIOR", 1.2)
+                    * (parts[region].rest - parts[other].rest).clamp(-2.0, 2.0) as f32;
             }
             parts[region].cues = cues;
         }
@@ -79,18 +92,31 @@ impl Order {
         let (right, bottom) = (labels.width as i32 - 1, labels.height as i32 - 1);
         let across = (0..=right).flat_map(|x| [(x, 0), (x, bottom)]);
         let down = (0..=bottom).flat_map(|y| [(0, y), (right, y)]);
-        let mut votes: Vec<_> = across.chain(down).map(|(x, y)| {
-            // An icon may fill the canvas but for its corners, so they weigh more than all the rest.
-            let is_corner = (x == 0 || x == right) && (y == 0 || y == bottom);
-            Cue { neighbour: labels.get(x, y), above: if is_corner { 0.3 * (right + bottom + 1) as f32 } else { 1.0 } }
-        }).collect();
+        let mut votes: Vec<_> = across
+            .chain(down)
+            .map(|(x, y)| {
+                // An icon may fill the canvas but for its corners, so they weigh more than all the rest.
+                let is_corner = (x == 0 || x == right) && (y == 0 || y == bottom);
+                Cue {
+                    neighbour: labels.get(x, y),
+                    above: if is_corner { 0.3 * (right + bottom + 1) as f32 } else { 1.0 },
+                }
+            })
+            .collect();
         combine(&mut votes);
         // The strongest few speak for all: a photograph has thousands of regions on its rim.
         votes.sort_by(|a, b| b.above.total_cmp(&a.above));
-        let party = |head: u32| -> Vec<Cue> { votes.iter().copied().filter(|vote| vote.neighbour == head || self.are_alike(head, vote.neighbour)).collect() };
+        let party = |head: u32| -> Vec<Cue> {
+            votes
+                .iter()
+                .copied()
+                .filter(|vote| vote.neighbour == head || self.are_alike(head, vote.neighbour))
+                .collect()
+        };
         let support = |party: &Vec<Cue>| party.iter().map(|vote| vote.above).sum::<f32>();
         let parties = votes.iter().take(MOST_COMPARED).map(|vote| party(vote.neighbour));
-        let winner = parties.max_by(|a, b| support(a).total_cmp(&support(b))).expect("a canvas has a rim");
+        let winner =
+            parties.max_by(|a, b| support(a).total_cmp(&support(b))).expect("a canvas has a rim");
         let head = winner[0].neighbour;
         winner[1..].iter().for_each(|piece| self.join(head, piece.neighbour));
         self.parts[head as usize].height = f64::NEG_INFINITY;
@@ -98,7 +124,10 @@ impl Order {
 
     /// Moves each shape to the height where its cues agree best.
     pub fn settle(&mut self) {
-        for index in (0..PASSES).flat_map(|_| 0..self.parts.len()).collect::<Vec<_>>() {
+        // Small shapes move first: a large one would leave behind all that lies on it.
+        let mut smallest: Vec<_> = (0..self.parts.len()).collect();
+        smallest.sort_by(|&a, &b| self.parts[b].rest.total_cmp(&self.parts[a].rest));
+        for index in smallest.repeat(PASSES) {
             let part = &self.parts[index];
             if part.head as usize == index && part.height.is_finite() {
                 self.parts[index].height = self.best_height(index as u32, &part.cues, part.rest).0;
@@ -109,13 +138,21 @@ impl Order {
     /// Joins pieces of one colour that can both lie under a shape which parts them.
     pub fn join_pieces(&mut self) {
         for cover in 0..self.parts.len() as u32 {
-            let mut around: Vec<u32> = self.parts[cover as usize].cues.iter().map(|cue| self.head(cue.neighbour)).filter(|&other| self.parts[other as usize].color.is_some()).collect();
+            let mut around: Vec<u32> = self.parts[cover as usize]
+                .cues
+                .iter()
+                .map(|cue| self.head(cue.neighbour))
+                .filter(|&other| self.parts[other as usize].color.is_some())
+                .collect();
             around.sort_by(|&a, &b| self.height(a).total_cmp(&self.height(b)));
             around.dedup();
             around.truncate(MOST_COMPARED);
             for (index, &piece) in around.iter().enumerate() {
                 for &lower in &around[..index] {
-                    if self.head(lower) == lower && self.are_alike(lower, piece) && self.try_join(lower, piece, cover) {
+                    if self.head(lower) == lower
+                        && self.are_alike(lower, piece)
+                        && self.try_join(lower, piece, cover)
+                    {
                         break;
                     }
                 }
@@ -125,7 +162,9 @@ impl Order {
 
     /// For each region, the one that stands for its shape, and that shape's height.
     pub fn finish(self) -> Vec<(u32, f64)> {
-        (0..self.parts.len() as u32).map(|region| (self.head(region), self.height(region))).collect()
+        (0..self.parts.len() as u32)
+            .map(|region| (self.head(region), self.height(region)))
+            .collect()
     }
 
     fn try_join(&mut self, lower: u32, piece: u32, cover: u32) -> bool {
@@ -135,8 +174,13 @@ impl Order {
         }
         if own.cues.len() == 1 && self.height(piece) > self.height(cover) {
             // The counter of a letter is a hole, but the white of an eye among other colours is not.
-            let is_counter = |cue: &Cue| self.height(cue.neighbour) < self.height(cover) || self.are_alike(lower, cue.neighbour);
-            let is_hole = self.parts[cover as usize].cues.iter().all(is_counter);
+            let is_counter = |cue: &Cue| {
+                self.height(cue.neighbour) < self.height(cover)
+                    || self.are_alike(lower, cue.neighbour)
+            };
+            let Part { rest, cues, .. } = &self.parts[cover as usize];
+            let is_hole =
+                (low.rest < *rest || low.height.is_infinite()) && cues.iter().all(is_counter);
             if is_hole {
                 self.join(lower, piece);
             }
@@ -161,14 +205,20 @@ impl Order {
 
     /// The sum of a shape's cues for the neighbours that it lies on, the background aside.
     fn worth(&self, shape: u32) -> f32 {
-        let below = |cue: &&Cue| self.height(cue.neighbour).is_finite() && self.height(cue.neighbour) < self.height(shape);
+        let below = |cue: &&Cue| {
+            self.height(cue.neighbour).is_finite()
+                && self.height(cue.neighbour) < self.height(shape)
+        };
         self.parts[shape as usize].cues.iter().filter(below).map(|cue| cue.above).sum()
     }
 
     /// The height with the greatest [`worth`](Self::worth), as near to `rest` as that allows.
     fn best_height(&self, shape: u32, cues: &[Cue], rest: f64) -> (f64, f32) {
         let others = cues.iter().filter(|cue| self.head(cue.neighbour) != shape);
-        let mut steps: Vec<_> = others.map(|cue| (self.height(cue.neighbour), cue.above)).filter(|(height, _)| height.is_finite()).collect();
+        let mut steps: Vec<_> = others
+            .map(|cue| (self.height(cue.neighbour), cue.above))
+            .filter(|(height, _)| height.is_finite())
+            .collect();
         steps.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut floor, mut worth, mut best) = (f64::NEG_INFINITY, 0.0, (rest, f32::NEG_INFINITY));
         for (ceiling, above) in steps.into_iter().chain([(f64::INFINITY, 0.0)]) {
@@ -191,12 +241,12 @@ impl Order {
         (part.rest, part.area) = (part.rest.min(rest), part.area + area);
     }
 
-    /// Whether one paint for both adds less error than a second path costs.
+    /// Whether one paint serves both.
     fn are_alike(&self, a: u32, b: u32) -> bool {
         let [a, b] = [a, b].map(|region| &self.parts[region as usize]);
         a.color.zip(b.color).is_some_and(|(one, other)| {
             let distance = (one - other).norm_squared();
-            distance < knob!("ALIKE", 0.01) && distance * a.area.min(b.area) < knob!("ALIKEP", 1.0) * self.prices.path()
+            distance < self.prices.same_color(a.area.min(b.area))
         })
     }
 

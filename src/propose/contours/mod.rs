@@ -105,7 +105,10 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
     let mut patches: Vec<_> =
         hopeful.map(|component| Patch::new(job.bitmap, drawn, levels, component)).collect();
     // A band along a soft edge would pay, but it is blur and not a shape.
-    let is_wide = |patch: &Patch| patch.area as f32 > knob!("BAND", 0.75) * (job.prices.edge_width() - 1.5) * patch.boundary.len() as f32;
+    let is_wide = |patch: &Patch| {
+        patch.area as f32
+            > knob!("BAND", 0.75) * (job.prices.edge_width() - 1.5) * patch.boundary.len() as f32
+    };
     patches.retain(|patch| patch.gain > price(patch.boundary.len()) && is_wide(patch));
     patches.sort_by_key(|patch| std::cmp::Reverse(patch.area));
     (patches.iter().map(|patch| price(patch.boundary.len()) - patch.gain).sum(), patches)

@@ -143,12 +143,14 @@ fn band(
 #[inline]
 fn betweenness(bitmap: &Bitmap, x: i32, y: i32) -> f32 {
     let here = bitmap.color(x, y);
-    let [across, down] = [(1, 0), (0, 1)].map(|(dx, dy)| [here - bitmap.color(x - dx, y - dy), bitmap.color(x + dx, y + dy) - here]);
+    let [across, down] = [(1, 0), (0, 1)]
+        .map(|(dx, dy)| [here - bitmap.color(x - dx, y - dy), bitmap.color(x + dx, y + dy) - here]);
     let between = across[0].dot(&across[1]) + down[0].dot(&down[1]);
     // A hairline along the edge takes the pixel's colour off the line between the two sides.
     let contrast = |[into, out]: [Color; 2]| (into + out).norm_squared();
     let [into, out] = if contrast(across) > contrast(down) { across } else { down };
-    let off_line = into.norm_squared() - into.dot(&(into + out)).powi(2) / (contrast([into, out]) + 1e-9);
+    let off_line =
+        into.norm_squared() - into.dot(&(into + out)).powi(2) / (contrast([into, out]) + 1e-9);
     between - knob!("PERP", 5.0) * off_line
 }
 

@@ -10,10 +10,10 @@ mod region;
 mod slivers;
 mod unmix;
 
-use crate::bitmap::Labels;
-use crate::knob;
-use crate::job::Job;
 use crate::bayes::log_scale;
+use crate::bitmap::Labels;
+use crate::job::Job;
+use crate::knob;
 use crate::scene::{Color, Paint};
 use atoms::Atoms;
 use graph::Graph;
@@ -45,7 +45,10 @@ impl Thresholds {
 
     /// The thresholds at a point of the unit square.
     pub fn at([border, overhead]: [f64; 2]) -> Self {
-        Self { border: knob!("BORDER", 1.0) * log_scale(border, BORDERS) as f32, overhead: knob!("K", 1.0) * log_scale(overhead, OVERHEADS) as f32 }
+        Self {
+            border: knob!("BORDER", 1.0) * log_scale(border, BORDERS) as f32,
+            overhead: knob!("K", 1.0) * log_scale(overhead, OVERHEADS) as f32,
+        }
     }
 }
 
@@ -59,7 +62,11 @@ pub(crate) struct Hierarchy<'a> {
 impl<'a> Hierarchy<'a> {
     pub fn new(job: &'a Job) -> Self {
         let floor = job.prices.node * knob!("FLOOR", 0.02);
-        Self { job, atoms: Atoms::find(job.bitmap, floor, knob!("K0", 8.0), job.prices.gradient()), floor }
+        Self {
+            job,
+            atoms: Atoms::find(job.bitmap, floor, knob!("K0", 8.0), job.prices.gradient()),
+            floor,
+        }
     }
 
     /// The regions at these thresholds; coarser ones if there would be more than paths allowed.
@@ -88,7 +95,13 @@ impl<'a> Hierarchy<'a> {
         }
         while graph.merge(last, overhead, 1) > 0 {}
         // What a sliver continues may be known only once another has been dissolved.
-        (0..knob!("DISS", 3.0) as usize).for_each(|_| slivers::dissolve(&mut graph, self.job.prices.edge_width()));
+        (0..knob!("DISS", 3.0) as usize).for_each(|_| {
+            slivers::dissolve(
+                &mut graph,
+                self.job.prices.edge_width(),
+                self.job.bitmap.window().rect(),
+            )
+        });
         let most = self.job.max_paths;
         loop {
             let empty = graph.clusters.iter().filter(|region| region.paint().is_none()).count();

@@ -92,7 +92,7 @@ fn shape(contours: Vec<Contour>, paint: Paint) -> Shape {
 }
 
 fn contour(segments: Vec<Segment>) -> Contour {
-    Contour { segments }
+    Contour::new(segments)
 }
 
 /// An outer contour of any size from a speck to half the canvas, and perhaps a hole in it.
