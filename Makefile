@@ -10,7 +10,7 @@ PACKAGES := bsdutils g++ inkscape python3-cssselect python3-lxml python3-numpy p
 PROFILE := $${INKSCAPE_PROFILE_DIR:-$${XDG_CONFIG_HOME:-$$HOME/.config}/inkscape}
 EXTENSION := "$(PROFILE)/extensions/livboc"
 
-.PHONY: build example install-inkscape uninstall-inkscape header format \
+.PHONY: build example install-inkscape uninstall-inkscape header format bench \
 	test lint test-rust test-inkscape packages
 
 # The command and the library, in $(TARGET)/release.
@@ -35,6 +35,15 @@ header:
 format: $(VENV)/installed
 	cargo fmt
 	$(VENV)/bin/ruff format
+
+# Scores the command beside VTracer on PICTURES, one or more folders of bitmaps.
+bench: build packages
+	python3 -m venv $(TARGET)/bench
+	$(TARGET)/bench/bin/pip install --quiet --requirement benches/requirements.txt
+	cargo install --quiet --root $(TARGET)/bench vtracer-cli@1.0.0-alpha.4
+	$(TARGET)/bench/bin/python benches/score.py $(or $(PICTURES),examples) --repeats 3 \
+		--run 'livboc=$(TARGET)/release/livboc {in} -o {out} $(OPTIONS)' \
+		--run 'vtracer=$(TARGET)/bench/bin/vtracer {in} {out}'
 
 test: lint test-rust test-inkscape
 

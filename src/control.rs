@@ -64,6 +64,12 @@ impl Control {
         result.filter(|_| !cancel.is_cancelled()).ok_or(Error::Cancelled)
     }
 
+    /// Nothing stops the run, and nobody hears of it.
+    #[cfg(test)]
+    pub fn unlimited() -> Self {
+        Self { cancel: Cancel::default(), deadline: None, reports: channel().0 }
+    }
+
     pub fn report(&self, stage: &'static str, fraction: f32) {
         log::debug!("{stage}");
         // Nobody listens once the caller's own callback has panicked.

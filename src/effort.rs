@@ -1,8 +1,8 @@
 //! What each preset spends, and on which stages.
 
+use crate::Preset;
 use crate::bayes::Search;
 use crate::propose::contours::Scoring;
-use crate::{Preset, knob};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Effort {
@@ -26,20 +26,14 @@ pub(crate) struct Effort {
 impl Effort {
     pub fn of(preset: Preset) -> Self {
         let balanced = Self {
-            regions: Some(Search {
-                random: knob!("HR", 0.0) as usize,
-                guided: knob!("HG", 0.0) as usize,
-            }),
-            refits: knob!("ROUNDS", 1.0) as usize,
-            layers: knob!("LAYERS", 1.0) as usize,
-            contours: Search {
-                random: knob!("CR", 1.0) as usize,
-                guided: knob!("CG", 3.0) as usize,
-            },
+            regions: Some(Search { random: 0, guided: 0 }),
+            refits: 1,
+            layers: 1,
+            contours: Search { random: 1, guided: 3 },
             scoring: Scoring::Priced,
             adam_steps: 0,
-            sweeps: knob!("S1", 2.0) as usize,
-            last_sweeps: knob!("S2", 3.0) as usize,
+            sweeps: 2,
+            last_sweeps: 3,
         };
         match preset {
             Preset::Fast => Self {
@@ -65,7 +59,7 @@ impl Effort {
                 layers: 256,
                 contours: Search { random: 5, guided: 14 },
                 scoring: Scoring::Published,
-                adam_steps: knob!("ADAM", 100.0) as usize,
+                adam_steps: 100,
                 sweeps: 0,
                 last_sweeps: 0,
             },

@@ -37,14 +37,3 @@ pub use pipeline::{vectorize, vectorize_with};
 pub use scene::{Layer, Paint, Rgba, Scene, Shape, Stop};
 
 pub use options::{OptionKind, OptionRow, Options, Preset};
-
-// TUNING ONLY
-#[macro_export]
-#[doc(hidden)]
-macro_rules! knob {
-    ($n:literal, $d:expr) => {{
-        static V: std::sync::LazyLock<f32> =
-            std::sync::LazyLock::new(|| std::env::var($n).ok().map_or($d, |v| v.parse().unwrap()));
-        *V
-    }};
-}

@@ -1,7 +1,6 @@
 //! The one objective: squared error + price × description length.
 
 use crate::bitmap::Bitmap;
-use crate::knob;
 use crate::raster::{Evaluation, SegmentTerms};
 use crate::scene::{Contour, Paint, Primitive, Segment, Shape};
 
@@ -10,6 +9,31 @@ const ROUNDING_VARIANCE: f64 = 0.01 / 24.0;
 
 /// A squared distance that edge pixels and rounding can account for at any size: 1.5 levels a channel.
 pub(crate) const ROUNDING: f32 = 3.0 * (1.5 / 255.0) * (1.5 / 255.0);
+
+/// Above this many px a side, a picture is taken as an enlargement, and nodes cost more.
+const PLAIN_SIDE: f32 = 500.0;
+/// The price of a node in a clean picture, at the default detail.
+const NODE: f32 = 0.034;
+/// What a unit of noise variance adds to it.
+const PER_NOISE: f32 = 15.0;
+/// What a unit of softness adds to it.
+const PER_SOFTNESS: f32 = 0.5;
+/// How fast the worth of a soft edge levels off, for each unit of softness and contrast.
+const DISTRUST: f32 = 200.0;
+/// The width of an anti-aliased edge, in px. Softness can double it.
+const SHARP_WIDTH: f32 = 1.5;
+/// What a unit of softness adds to that width, in px.
+const WIDTH_PER_SOFTNESS: f32 = 20.0;
+/// The price of a line, in nodes.
+const LINE: f32 = 0.7;
+/// The price of a path besides its outline, in nodes.
+const PATH: f32 = 2.0;
+/// The price of a gradient, in nodes.
+const GRADIENT: f32 = 6.0;
+/// The price of each free parameter of a primitive, in nodes.
+const PARAMETER: f32 = 0.4;
+/// The price of one more decimal on a node, in nodes.
+const DIGIT: f32 = 0.05;
 
 /// What each part of a drawing must save to pay for itself, in squared error summed over the
 /// channels and the pixels.
@@ -24,23 +48,21 @@ pub(crate) struct Prices {
 impl Prices {
     /// `detail` is the user's option.
     pub fn new(bitmap: &Bitmap, detail: f32) -> Self {
-        let size = ((bitmap.pixels.len() as f32).sqrt() / knob!("SIZE", 500.0)).max(1.0);
+        let size = ((bitmap.pixels.len() as f32).sqrt() / PLAIN_SIDE).max(1.0);
         let softness = bitmap.softness().sqrt();
-        let node = knob!("PRICE", 0.034) * size
-            + knob!("NOISE", 15.0) * bitmap.noise()
-            + knob!("SOFT", 0.5) * softness;
+        let node = NODE * size + PER_NOISE * bitmap.noise() + PER_SOFTNESS * softness;
         Self { node: node * (5.0 - detail).exp2(), softness }
     }
 
     /// What an edge of this contrast is worth following. No sharp outline fits a soft edge, and the
     /// misfit grows with the contrast, so a node there must save more.
     pub fn trusted(self, contrast: f32) -> f32 {
-        contrast / (1.0 + knob!("LOCAL", 200.0) * self.softness * contrast)
+        contrast / (1.0 + DISTRUST * self.softness * contrast)
     }
 
     /// How many px the mixture of two colours spreads over.
     pub fn edge_width(self) -> f32 {
-        knob!("EW0", 1.5) + (knob!("EW", 20.0) * self.softness).min(1.5)
+        SHARP_WIDTH + (WIDTH_PER_SOFTNESS * self.softness).min(1.5)
     }
 
     /// The squared distance within which another colour serves a shape of `area` px as well as its own.
@@ -49,20 +71,20 @@ impl Prices {
     }
 
     pub fn line(self) -> f32 {
-        knob!("LINE", 0.7) * self.node
+        LINE * self.node
     }
 
     pub fn path(self) -> f32 {
-        knob!("PATHP", 2.0) * self.node
+        PATH * self.node
     }
 
     pub fn gradient(self) -> f32 {
-        knob!("GRAD", 6.0) * self.node
+        GRADIENT * self.node
     }
 
     /// A cubic's node brings six numbers, of which about three decide its shape.
     pub fn primitive(self, primitive: &Primitive) -> f32 {
-        knob!("PARAM", 0.4) * self.node * primitive.free().count() as f32
+        PARAMETER * self.node * primitive.free().count() as f32
     }
 
     fn contour(self, contour: &Contour) -> f32 {
@@ -81,7 +103,7 @@ impl Prices {
     /// The decimals that coordinates need: a second one only if it saves more than it costs.
     pub fn decimals(self, evaluation: &Evaluation) -> u32 {
         let stiffness: f64 = evaluation.segments.iter().map(SegmentTerms::stiffness).sum();
-        let price = f64::from(knob!("DIGIT", 0.05) * self.node) * evaluation.segments.len() as f64;
+        let price = f64::from(DIGIT * self.node) * evaluation.segments.len() as f64;
         if stiffness * ROUNDING_VARIANCE < price { 1 } else { 2 }
     }
 

@@ -5,8 +5,12 @@ use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, squared_distance};
 use crate::job::Job;
-use crate::knob;
 use crate::scene::{Contour, Segment, Shape, control_box, rough_length};
+
+/// The longest side that may be a blunted corner, in edge widths.
+const BLUNT: f32 = 2.0;
+/// How far a corner may lie from the side that it replaces, in lengths of the longest such side.
+const TIP: f64 = 2.5;
 
 /// A short side that gives way to the crossing of its neighbours.
 struct Corner {
@@ -19,7 +23,7 @@ struct Corner {
 /// Replaces each short side by one sharp node, where that lowers the objective. All are tried in one
 /// drawing, and each is judged by the pixels around it.
 pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
-    let longest = f64::from(knob!("BLUNT", 2.0) * job.prices.edge_width());
+    let longest = f64::from(BLUNT * job.prices.edge_width());
     let mut corners: Vec<Vec<_>> = shapes
         .par_iter()
         .map(|shape| shape.contours.iter().map(|contour| corners(contour, longest)).collect())
@@ -43,8 +47,7 @@ pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     };
     corners.par_iter_mut().flatten().for_each(|corners| {
         corners.retain(|corner| {
-            error(&after, corner.bounds)
-                < error(&before, corner.bounds) + knob!("SHARP", 1.0) * job.prices.line()
+            error(&after, corner.bounds) < error(&before, corner.bounds) + job.prices.line()
         });
     });
     apply(shapes, &corners);
@@ -67,9 +70,7 @@ fn corners(contour: &Contour, longest: f64) -> Vec<Corner> {
         let [u, v] = [before.p3 - before.p2, after.p1 - after.p0].map(Vec2::normalize);
         let gap = side.p3 - side.p0;
         let [ahead, behind] = [gap.cross(v), u.cross(gap)].map(|area| area / u.cross(v));
-        let meets = [ahead, behind]
-            .iter()
-            .all(|reach| (-0.5..f64::from(knob!("TIP", 2.5)) * longest).contains(reach));
+        let meets = [ahead, behind].iter().all(|reach| (-0.5..TIP * longest).contains(reach));
         let point = if meets { side.p0 + u * ahead } else { side.p0.midpoint(side.p3) };
         (meets || length(index) < 0.5).then(|| Corner {
             index,

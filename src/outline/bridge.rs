@@ -5,12 +5,18 @@ use kurbo::{ParamCurve, ParamCurveNearest, Point, Rect};
 use super::samples::Sample;
 use super::segment::Fit;
 use super::track::Track;
-use crate::knob;
 use crate::scene::{bounds_of, rough_length, winding};
 use crate::stack::Cover;
 
 /// Next to a visible stretch, this much of a hidden one may run along the rim of its cover, in px.
 const RIM: f64 = 2.0;
+
+/// The cost of passing on the wrong side of a patch that shows, in px of exposed outline.
+const ISLAND: f32 = 30.0;
+/// The distance between probes of a short bridge, in px.
+const PROBE_STEP: f64 = 1.5;
+/// Long bridges get about this many probes.
+const PROBES: f64 = 100.0;
 
 /// What hides parts of one outline.
 pub(super) struct Shelter<'a> {
@@ -77,7 +83,7 @@ impl<'a> Shelter<'a> {
                     .chain(bridge.rev().skip(1).take(steps.saturating_sub(1))),
                 |_| true,
             ) {
-                cost += knob!("ISLE", 30.0);
+                cost += ISLAND;
             }
             (vouched, visible) =
                 (vouched - steps as f32, visible - (track.along[to] - track.along[from]));
@@ -108,7 +114,7 @@ impl<'a> Shelter<'a> {
             }
         };
         let length = rough_length(&curve).max(1e-3);
-        let contrast = knob!("EXPO", 1.0) * track.contrast.max(0.02);
+        let contrast = track.contrast.max(0.02);
         let (mut cost, mut index) = (0.0, from);
         while let Some(first) = (index..=to).find(|&index| track.is_hidden(index)) {
             let last =
@@ -127,9 +133,7 @@ impl<'a> Shelter<'a> {
             let end = t1
                 - rim((0..RIM as usize)
                     .find(|steps| !track.is_hidden((last + 1 + steps) % track.len())));
-            let steps = ((end - start) * length
-                / (f64::from(knob!("XSTEP", 1.5)) + length / f64::from(knob!("XLEN", 100.0))))
-            .ceil() as usize;
+            let steps = ((end - start) * length / (PROBE_STEP + length / PROBES)).ceil() as usize;
             let each = contrast * ((end - start) * length) as f32 / steps as f32;
             for step in 0..steps {
                 let point = curve.eval(start + (end - start) * (step as f64 + 0.5) / steps as f64);
@@ -145,7 +149,7 @@ impl<'a> Shelter<'a> {
                         true
                     })
             {
-                cost += knob!("ISLE", 30.0) * contrast;
+                cost += ISLAND * contrast;
             }
         }
         cost

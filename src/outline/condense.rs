@@ -3,8 +3,24 @@
 use kurbo::{Point, Vec2};
 
 use super::samples::Sample;
-use crate::knob;
 use crate::objective::Prices;
+
+/// A loop of n marks is taken in groups of √n over this.
+const FEWEST_GROUPS: f32 = 5.0;
+/// The most marks that become one.
+const LARGEST_GROUP: f32 = 12.0;
+/// How far a mark of a group may lie from the group's chord, in px².
+const PLAIN_DISTANCE: f32 = 0.5;
+/// The error of that chord may be this many nodes.
+const PLAIN_ERROR: f32 = 0.5;
+/// Any visible sample weighs as if it had this much contrast, so that faint outlines keep their form.
+const LEAST_CONTRAST: f32 = 0.01;
+/// Ripple is measured over this many samples each way.
+const RIPPLE_REACH: usize = 12;
+/// One sample adds at most this to the ripple, in px, so that corners do not count.
+const MOST_BEND: f32 = 0.1;
+/// The mean ripple at which samples have half their say, in px.
+const HALF_RIPPLE: f32 = 0.018;
 
 /// A point of a track.
 #[derive(Clone, Copy)]
@@ -17,7 +33,7 @@ pub(super) struct Mark {
 pub(super) fn condense(samples: &[Sample], prices: Prices) -> Vec<Mark> {
     let marks = weigh(samples, prices);
     // A longer outline has longer segments, each of which needs only so many points.
-    let size = ((marks.len() as f32).sqrt() / knob!("GRP", 5.0)).min(knob!("GMAX", 12.0)) as usize;
+    let size = ((marks.len() as f32).sqrt() / FEWEST_GROUPS).min(LARGEST_GROUP) as usize;
     if size < 2 {
         return marks;
     }
@@ -47,9 +63,9 @@ fn is_plain(marks: &[Mark], prices: Prices) -> bool {
     let is_near = |mark: &Mark| {
         let distance = (chord.cross(mark.point - start).powi(2) * per_length) as f32;
         error += distance * mark.weight;
-        distance < knob!("PLAIND", 0.5) && (mark.weight == 0.0) == (marks[0].weight == 0.0)
+        distance < PLAIN_DISTANCE && (mark.weight == 0.0) == (marks[0].weight == 0.0)
     };
-    marks.iter().all(is_near) && error < knob!("PLAIN", 0.5) * prices.node
+    marks.iter().all(is_near) && error < PLAIN_ERROR * prices.node
 }
 
 fn weigh(samples: &[Sample], prices: Prices) -> Vec<Mark> {
@@ -62,7 +78,7 @@ fn weigh(samples: &[Sample], prices: Prices) -> Vec<Mark> {
             let length = (0.5 * (before + after)).clamp(1e-3, 2.0);
             before = after;
             let weight =
-                |contrast| steadiness * prices.trusted(contrast).max(knob!("MINC", 0.01)) * length;
+                |contrast| steadiness * prices.trusted(contrast).max(LEAST_CONTRAST) * length;
             Mark { point: sample.point, weight: sample.contrast.map_or(0.0, weight) }
         },
     );
@@ -72,7 +88,7 @@ fn weigh(samples: &[Sample], prices: Prices) -> Vec<Mark> {
 /// From 1 where the samples around bend one way or not at all, towards 0 where they ripple: there
 /// they follow the pixel grid, as on a blurred edge or beside a hairline, and not the outline.
 fn steadiness(samples: &[Sample]) -> Vec<f32> {
-    let (count, reach) = (samples.len(), knob!("RW", 12.0) as usize);
+    let (count, reach) = (samples.len(), RIPPLE_REACH);
     if count < 4 * reach {
         return vec![1.0; count];
     }
@@ -84,17 +100,13 @@ fn steadiness(samples: &[Sample]) -> Vec<f32> {
         let bend =
             (chord.cross(point(index + 1) - point(index)) / chord.hypot2().sqrt().max(0.5)) as f32;
         let [right, left] = sums[sums.len() - 1];
-        sums.push([
-            right + bend.clamp(0.0, knob!("RC", 0.1)),
-            left + (-bend).clamp(0.0, knob!("RC", 0.1)),
-        ]);
+        sums.push([right + bend.clamp(0.0, MOST_BEND), left + (-bend).clamp(0.0, MOST_BEND)]);
     }
     let ripple =
         |[from, to]: [[f32; 2]; 2]| (to[0] - from[0]).min(to[1] - from[1]) / (2 * reach + 1) as f32;
     (0..count)
         .map(|index| {
-            1.0 / (1.0
-                + (ripple([sums[index], sums[index + 2 * reach + 1]]) / knob!("R0", 0.018)).powi(4))
+            1.0 / (1.0 + (ripple([sums[index], sums[index + 2 * reach + 1]]) / HALF_RIPPLE).powi(4))
         })
         .collect()
 }

@@ -8,13 +8,23 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::bridge::Shelter;
 use super::segment::{Fit, Stretch};
 use super::track::Track;
-use crate::knob;
 use crate::objective::Prices;
 
 /// A start is given up after its hidden parts have come into view this often in a row.
 const MOST_BLOCKED: u32 = 4;
 /// A turn with a cosine under this is a corner, where any chain will have a knot.
 const CORNER: f64 = 0.5;
+
+/// A sample further than this from its chord, in px², is a candidate knot.
+const STRAY: f32 = 0.4;
+/// So is the farthest sample from a chord with more error than this, in nodes.
+const CHORD_ERROR: f32 = 0.3;
+/// But none that is nearer than this, in px².
+const NEAR: f32 = 0.005;
+/// A saving that is not worth another fit, in nodes.
+const NEGLIGIBLE: f32 = 0.04;
+/// How far a start may fall behind and stay in the running, in nodes: fits are not exact.
+const SLACK: f32 = 0.5;
 
 /// A segment and the sample where it starts.
 pub(super) type Link = (usize, Fit);
@@ -71,8 +81,8 @@ fn candidates(track: &Track, first: usize, prices: Prices) -> Vec<usize> {
                 farthest = (distance, index);
             }
         }
-        let strays = farthest.0 > knob!("STRAY", 0.4);
-        let costs = error > knob!("CAND", 0.3) * prices.node && farthest.0 > knob!("NEAR", 0.005);
+        let strays = farthest.0 > STRAY;
+        let costs = error > CHORD_ERROR * prices.node && farthest.0 > NEAR;
         if farthest.1 != from && (strays || costs || to - from == track.len()) {
             found.push(farthest.1);
             open.extend([(from, farthest.1), (farthest.1, to)]);
@@ -94,7 +104,7 @@ fn cheapest<S: Simd>(
     let mut costs = vec![0.0];
     let mut links: Vec<Option<(usize, Fit)>> = vec![None];
     let (mut starts, mut blocks) = (Vec::<Start>::new(), Vec::new());
-    let negligible = knob!("NEG", 0.04) * prices.node;
+    let negligible = NEGLIGIBLE * prices.node;
     for (end, &to) in candidates.iter().enumerate().skip(1) {
         starts.push(Start { candidate: end - 1, bound: costs[end - 1], blocked: 0 });
         starts.sort_unstable_by(|a, b| a.bound.total_cmp(&b.bound));
@@ -146,8 +156,7 @@ fn cheapest<S: Simd>(
         let chosen = link.map(|(start, _)| start);
         starts.retain(|start| {
             Some(start.candidate) == chosen
-                || (start.bound < best + knob!("SLACK", 0.5) * prices.node
-                    && start.blocked < MOST_BLOCKED)
+                || (start.bound < best + SLACK * prices.node && start.blocked < MOST_BLOCKED)
         });
         costs.push(best);
         links.push(link);

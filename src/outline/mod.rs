@@ -21,7 +21,6 @@ use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, Crack, Span};
 use crate::job::Job;
-use crate::knob;
 use crate::propose::contours::Patch;
 use crate::raster::Request;
 use crate::scene::{Color, Contour, Paint, Ramp, Segment, Shape};
@@ -33,7 +32,14 @@ use track::Track;
 
 use uncross::uncross;
 
-/// Where samples come from. Only those of a refined outline are exact enough to tell a primitive.
+/// A contour must paint this many nodes' worth of error.
+const LEAST_WORTH: f32 = 2.0;
+/// A chain with more segments than this is no primitive.
+const MOST_LINKS: usize = 12;
+/// Holds a joint near its sample where the tangents are nearly parallel.
+const JOINT_TIE: f64 = 0.03;
+
+/// Where samples come from. Only those of a refined outline are exact enough to tell a round primitive.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pass {
     First,
@@ -172,15 +178,14 @@ fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>, pass: Pass) -> O
     let all_hidden = track.hidden_in(0, track.len() - 1) == track.len();
     let is_guarded = || shelter.as_ref().is_some_and(|shelter| shelter.shows_other(samples));
     if (all_hidden && area < 0.0 && !is_guarded())
-        || area.abs() * track.contrast < knob!("TINY", 2.0) * prices.node
+        || area.abs() * track.contrast < LEAST_WORTH * prices.node
     {
         return None;
     }
     let (links, cost) = knots::chain(&track, shelter.as_ref(), prices);
-    if pass == Pass::Refined
-        && links.len() <= knob!("PLINKS", 12.0) as usize
+    if links.len() <= MOST_LINKS
         && let Some(primitive) =
-            primitives::cheapest(&track, shelter.as_ref(), area < 0.0, prices, cost)
+            primitives::cheapest(&track, shelter.as_ref(), area < 0.0, pass, prices, cost)
     {
         return Some(primitive.contour());
     }
@@ -204,7 +209,7 @@ fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>, pass: Pass) -> O
 /// Where two segments meet, given the end and the direction of each: at the crossing of their
 /// tangents if they form a corner, and otherwise between their ends.
 fn joint(sample: Point, ends: [(Point, Vec2); 2]) -> Point {
-    let mut matrix = Matrix2::identity() * f64::from(knob!("JOINT", 0.03));
+    let mut matrix = Matrix2::identity() * JOINT_TIE;
     let mut pull = Vector2::zeros();
     for (end, tangent) in ends {
         let normal = outwards(tangent);

@@ -5,9 +5,9 @@ use std::f64::consts::FRAC_PI_2;
 use kurbo::{Affine, ParamCurve, Point, Rect, Vec2};
 use nalgebra::{Matrix3, Matrix6, Vector3};
 
+use super::Pass;
 use super::bridge::Shelter;
 use super::track::Track;
-use crate::knob;
 use crate::objective::Prices;
 use crate::scene::{Form, Parameters, Primitive, rough_length};
 
@@ -16,11 +16,15 @@ const STEPS: usize = 5;
 /// The change of a parameter, in px or radians, from which its effect is measured.
 const NUDGE: f64 = 1e-4;
 
+/// A form is given up if its first step leaves this many times the allowed error.
+const HOPE: f32 = 100.0;
+
 /// The cheapest primitive that costs less than `budget`.
 pub(super) fn cheapest(
     track: &Track,
     shelter: Option<&Shelter>,
     is_hole: bool,
+    pass: Pass,
     prices: Prices,
     mut budget: f32,
 ) -> Option<Primitive> {
@@ -29,7 +33,8 @@ pub(super) fn cheapest(
         .map(|index| (track.point(index), f64::from(track.weight[index])))
         .collect();
     let mut best = None;
-    for guess in guesses(track, &marks, is_hole)? {
+    let is_tried = |guess: &Primitive| pass == Pass::Refined || guess.form == Form::Rectangle;
+    for guess in guesses(track, &marks, is_hole)?.into_iter().filter(is_tried) {
         let Some((free, _)) = fit(guess, &marks, budget - prices.primitive(&guess)) else {
             continue;
         };
@@ -119,8 +124,7 @@ fn fit(mut primitive: Primitive, marks: &[(Point, f64)], allowed: f32) -> Option
         if step == STEPS
             || error > 0.7 * before
             || error < 0.02 * f64::from(allowed)
-            || (step > 0
-                && error > f64::from(knob!("HOPE", 100.0) * allowed) / (step * step) as f64)
+            || (step > 0 && error > f64::from(HOPE * allowed) / (step * step) as f64)
         {
             return (error < allowed.into()).then_some((primitive, error as f32));
         }

@@ -6,10 +6,12 @@
 use kurbo::{ParamCurve, Point};
 
 use super::samples::{Sample, outwards};
-use crate::knob;
 use crate::raster::Edge;
 use crate::scene::Shape;
 use crate::stack::Cover;
+
+/// A covered sample with less contrast than this is hidden.
+const FAINT: f32 = 0.02;
 
 /// Evenly spaced places on every segment of a stack, with the edges' evidence shared among them.
 pub(super) struct Evidence {
@@ -69,12 +71,10 @@ impl Evidence {
             let normal = outwards(after - before);
             let contrast = stiffness / length.max(0.1);
             let is_covered = |probe: Point| cover.hides_point(shape, probe);
-            if contrast < knob!("HID", 0.02)
-                && (is_covered(point) || is_covered(point + 0.5 * normal))
-            {
+            if contrast < FAINT && (is_covered(point) || is_covered(point + 0.5 * normal)) {
                 return Sample { point, contrast: None };
             }
-            let shift = (pull / (stiffness + 1e-4)).clamp(-0.7, 0.7) * knob!("SHIFT", 1.0);
+            let shift = (pull / (stiffness + 1e-4)).clamp(-0.7, 0.7);
             Sample { point: point + normal * f64::from(shift), contrast: Some(contrast) }
         };
         (0..count).map(sample).collect()

@@ -3,11 +3,15 @@
 use kurbo::{Point, Vec2};
 
 use crate::bitmap::{Bitmap, Crack, pixel_at};
-use crate::knob;
 use crate::scene::{Color, share_of};
 
 /// How far a shape reaches under what hides it, in px: past every anti-aliased pixel.
 const UNDERLAP: f64 = 1.6;
+
+/// Two samples lie on a hard pixel edge if they are within this of their cracks, in px² for both.
+const HARD: f64 = 0.05;
+/// How much a colour that is no mixture of the two sides counts against their contrast.
+const DISTRUST: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
@@ -81,9 +85,8 @@ fn square_corner(
         return None;
     }
     let other = across(bitmap, next, sides).point;
-    let is_hard = sample.point.distance_squared(own.middle())
-        + other.distance_squared(next.middle())
-        < knob!("HARD", 0.05).into();
+    let is_hard =
+        sample.point.distance_squared(own.middle()) + other.distance_squared(next.middle()) < HARD;
     let point = if own.out.0 == 0 {
         Point::new(other.x, sample.point.y)
     } else {
@@ -148,7 +151,7 @@ fn across(bitmap: &Bitmap, crack: &Crack, sides: &impl Sides) -> Sample {
         .map(|steps| (outer + (inner - outer) * share(steps) - pixel(steps)).norm_squared())
         .iter()
         .sum();
-    let trust = contrast / (contrast + knob!("TRUST", 10.0) * unexplained + f32::EPSILON);
+    let trust = contrast / (contrast + DISTRUST * unexplained + f32::EPSILON);
     Sample {
         point: crack.middle() + crack.normal() * f64::from(spill - lack),
         contrast: Some(contrast * trust),

@@ -10,12 +10,20 @@ use nalgebra::{Matrix2, Matrix6, Vector2, Vector6};
 
 use super::samples::outwards;
 use super::track::{LANES, Track};
-use crate::knob;
 use crate::scene::Segment;
 
 /// The say of a hidden sample, for each unit of the outline's mean contrast: just enough to guide
 /// the curve where nothing visible does.
 const GUIDE: f32 = 1e-4;
+
+/// The say of the sample at each end of a stretch. At a corner it is rounded off, so it has little.
+const END_SHARE: f32 = 0.05;
+/// The price of moving an end by 1 px, in nodes.
+const TIE: f32 = 0.2;
+/// Gauss-Newton steps for each cubic, at most.
+const STEPS: usize = 3;
+/// The damping of those steps, for each unit of weight over the squared length.
+const BRAKE: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fit {
@@ -109,11 +117,9 @@ impl<'a, S: Simd> Stretch<'a, S> {
         blocks.clear();
         for start in (from..=to).step_by(LANES) {
             let lanes_of = start..start + LANES;
-            // Each end counts half, as it belongs to two stretches.
             let index = lanes + (start - from) as f32;
-            let share = ((to - from) as f32 + knob!("END", 0.05) - index)
-                .min(index + knob!("END", 0.05))
-                .clamp(0.0, 1.0);
+            let share =
+                ((to - from) as f32 + END_SHARE - index).min(index + END_SHARE).clamp(0.0, 1.0);
             let weight = f32x16::from_slice(simd, &track.weight[lanes_of.clone()]) * share;
             let guide = weight.max(share * (GUIDE * track.contrast));
             total += guide;
@@ -129,7 +135,7 @@ impl<'a, S: Simd> Stretch<'a, S> {
         }
         let all_hidden = track.hidden_in(from, to) > to - from;
         let (origin, total) = (track.point(from), total.reduce_sum());
-        let tie = if all_hidden { 1e3 * total } else { knob!("TIE", 0.2) * price };
+        let tie = if all_hidden { 1e3 * total } else { TIE * price };
         Self {
             simd,
             blocks,
@@ -182,7 +188,7 @@ impl<'a, S: Simd> Stretch<'a, S> {
     pub fn cubic(&mut self, enough: f32, hopeless: f32) -> Fit {
         let mut points = self.first_guess();
         let mut best = (f32::INFINITY, points);
-        let steps = if self.all_hidden { 1 } else { knob!("ITER", 3.0) as usize };
+        let steps = if self.all_hidden { 1 } else { STEPS };
         for step in 0..=steps {
             let shifts = (points[0].hypot2() + (points[3] - self.chord).hypot2()) as f32;
             let error = self.project(&points) + self.tie * shifts;
@@ -277,8 +283,7 @@ impl<'a, S: Simd> Stretch<'a, S> {
             }
             pull[j] = sums[6][j].reduce_sum();
             // Handles can slide along the curve at almost no cost; the longer it is, the further.
-            matrix[(j, j)] +=
-                self.total * (knob!("FDAMP", 0.02) / (self.length * self.length) + 1e-6);
+            matrix[(j, j)] += self.total * (BRAKE / (self.length * self.length) + 1e-6);
         }
         for (j, shift) in [(0, points[0].dot(ends[0])), (5, (points[3] - self.chord).dot(ends[1]))]
         {

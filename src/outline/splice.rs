@@ -5,7 +5,6 @@ use std::ops::Range;
 use kurbo::{Point, Vec2};
 
 use super::samples::Sample;
-use crate::knob;
 use crate::scene::{bounds_of, turn, winding};
 use crate::stack::Cover;
 
@@ -13,6 +12,15 @@ use crate::stack::Cover;
 const MOST_GAPS: usize = 96;
 /// A direction is measured over this many samples.
 const CHORD: usize = 4;
+
+/// A hidden stretch of more samples than this is replaced by a straight one if that stays hidden.
+const DETOUR: usize = 8;
+/// How many times longer a splice may make the hidden stretches.
+const MOST_STRETCH: f64 = 30.0;
+/// What making them e times as long costs, in radians of bending.
+const STRETCH_COST: f64 = 0.7;
+/// The bending that a splice must save, in radians.
+const LEAST_MERIT: f64 = 1.0;
 
 /// A hidden stretch, and the visible one that follows it.
 struct Gap {
@@ -55,7 +63,7 @@ pub(super) fn splice(loops: Vec<Vec<Sample>>, cover: &Cover, shape: u32) -> Vec<
             (a.hidden, b.hidden) = (there, back);
         }
     }
-    for gap in gaps.iter_mut().filter(|gap| gap.hidden.len() > knob!("DETOUR", 8.0) as usize) {
+    for gap in gaps.iter_mut().filter(|gap| gap.hidden.len() > DETOUR) {
         if let Some(short_cut) = hidden_line(chord(gap, gap), cover, shape)
             && is_free(gap.hidden.iter(), cover, shape)
         {
@@ -123,14 +131,11 @@ fn merit(a: &Gap, b: &Gap) -> Option<f64> {
         [a, b].iter().all(|gap| gap.leaving.hypot2().min(gap.arriving.hypot2()) > 1.0);
     let stretch = (length(chord(a, b)) + length(chord(b, a)) + 1.0)
         / (length(chord(a, a)) + length(chord(b, b)) + 1.0);
-    if !has_directions || stretch > f64::from(knob!("STRETCH", 30.0)) {
+    if !has_directions || stretch > MOST_STRETCH {
         return None;
     }
-    let merit = bend(a, a) + bend(b, b)
-        - bend(a, b)
-        - bend(b, a)
-        - f64::from(knob!("STRW", 0.7)) * stretch.ln();
-    (merit > f64::from(knob!("MERIT", 1.0))).then_some(merit)
+    let merit = bend(a, a) + bend(b, b) - bend(a, b) - bend(b, a) - STRETCH_COST * stretch.ln();
+    (merit > LEAST_MERIT).then_some(merit)
 }
 
 /// Straight hidden stretches from `a` to `b` and back, if all between them is covered.

@@ -8,11 +8,15 @@ mod primitive;
 use rayon::prelude::*;
 
 use crate::job::Job;
-use crate::knob;
 use crate::raster::{Evaluation, by_shape};
 use crate::scene::Shape;
 
 pub(crate) use adam::{LowestErrors, adam};
+
+/// Sweeps end once one lowers the loss by less than this share.
+const SETTLED: f64 = 0.005;
+/// The factor on the damping after a sweep that succeeded.
+const RELAX: f64 = 0.3;
 
 /// Up to `sweeps` Gauss-Newton steps of all shapes at once, each kept only if the loss falls.
 /// Takes the evaluation of `shapes`, and returns that of the result.
@@ -28,13 +32,12 @@ pub(crate) fn gauss_newton(
         let next = job.evaluate(&moved);
         log::debug!("sweep: loss {:.3} -> {:.3}", current.loss, next.loss);
         if next.loss < current.loss {
-            let settled =
-                current.loss - next.loss < f64::from(knob!("SETTLE", 0.005)) * current.loss;
+            let settled = current.loss - next.loss < SETTLED * current.loss;
             (*shapes, current) = (moved, next);
             if settled {
                 break;
             }
-            damping = (damping * f64::from(knob!("RELAX", 0.3))).max(0.1);
+            damping = (damping * RELAX).max(0.1);
         } else {
             damping *= 8.0;
         }

@@ -3,7 +3,6 @@
 use kurbo::{ParamCurve, Point, Rect, Vec2};
 
 use super::band::System;
-use crate::knob;
 use crate::raster::SegmentTerms;
 use crate::scene::{Contour, basis, control_box, rough_length, turn};
 
@@ -12,6 +11,13 @@ const RIGID: f64 = 1e6;
 
 /// How far a point may move in one step, in px: the terms see no further than the next pixel.
 pub(super) const LONGEST_STEP: f64 = 1.5;
+
+/// Damping, as a share of a segment's own stiffness over its squared length.
+const SLIDE_BRAKE: f64 = 0.1;
+/// Damping, as a share of that stiffness.
+const OWN_BRAKE: f64 = 1e-4;
+/// Damping of a segment that no pixel sees.
+const LEAST_BRAKE: f64 = 1e-3;
 
 /// `damping` is 1 at first, and grows when steps fail.
 pub(super) fn step(contour: &mut Contour, terms: &[SegmentTerms], canvas: Rect, damping: f64) {
@@ -25,10 +31,7 @@ pub(super) fn step(contour: &mut Contour, terms: &[SegmentTerms], canvas: Rect, 
         // Points can slide along the outline at almost no cost; the longer it is, the further.
         let length = rough_length(&contour.cubic(index)).max(1.0);
         let brake = damping
-            * (f64::from(trace)
-                * (f64::from(knob!("DAMP", 0.1)) / (length * length)
-                    + f64::from(knob!("DAMP1", 1e-4)))
-                + f64::from(knob!("DAMP0", 1e-3)));
+            * (f64::from(trace) * (SLIDE_BRAKE / (length * length) + OWN_BRAKE) + LEAST_BRAKE);
         for i in 0..8 {
             system.right[unknown(i)] -= f64::from(terms.gradient[i]);
             system.add(unknown(i), unknown(i), brake);

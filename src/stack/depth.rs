@@ -7,7 +7,6 @@ use std::f64::consts::FRAC_PI_2;
 use kurbo::Vec2;
 
 use crate::bitmap::{Crack, Labels, NONE, Span};
-use crate::knob;
 use crate::scene::turn;
 
 /// A direction is measured over this many cracks.
@@ -43,11 +42,8 @@ pub(super) fn cues(labels: &Labels, region: u32, spans: &[Span]) -> Vec<Cue> {
         let direction = |from: usize| -> Vec2 {
             cracks[(from + step) % count].middle() - cracks[from % count].middle()
         };
-        let straight = |at: usize| {
-            (1.0 - turn(direction(at - 1 - step), direction(at)).abs()
-                / f64::from(knob!("STRAIGHT", 1.0)))
-            .max(0.0)
-        };
+        let straight =
+            |at: usize| (1.0 - turn(direction(at - 1 - step), direction(at)).abs()).max(0.0);
         for (&from, &to) in junctions.iter().zip(junctions[1..].iter().chain(&[first + count])) {
             let last = (to - 1 - step).max(from);
             let bulge: f64 = (from..last)
@@ -55,8 +51,7 @@ pub(super) fn cues(labels: &Labels, region: u32, spans: &[Span]) -> Vec<Cue> {
                 .map(|at| turn(direction(at), direction(last.min(at + step))))
                 .sum();
             let trust = ((to - from) as f64 / CHORD as f64).min(1.0);
-            let above = f64::from(knob!("BULGE", 1.0)) * bulge / FRAC_PI_2
-                + f64::from(knob!("TJ", 1.0)) * trust * (straight(from) + straight(to));
+            let above = bulge / FRAC_PI_2 + trust * (straight(from) + straight(to));
             cues.push(Cue { neighbour: beyond(from), above: above as f32 });
         }
     }

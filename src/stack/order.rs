@@ -4,7 +4,6 @@ use rayon::prelude::*;
 
 use super::depth::{Cue, cues};
 use crate::bitmap::{Labels, Span, Window};
-use crate::knob;
 use crate::objective::Prices;
 use crate::scene::{Color, Paint};
 
@@ -14,6 +13,11 @@ const PASSES: usize = 3;
 const MOST_COMPARED: usize = 64;
 /// The weight of a cue that may not be overruled.
 const BINDING: f32 = 1e4;
+
+/// The weight of the cue that a shape lies on one whose box is e times as large.
+const SIZE_CUE: f32 = 1.2;
+/// What joining two pieces saves: a path, in nodes.
+const JOIN: f32 = 2.0;
 
 /// Regions, of which some have taken others in.
 pub(super) struct Order {
@@ -79,8 +83,8 @@ impl Order {
                 let other = cue.neighbour as usize;
                 // Nothing can hide under a translucent shape, so that has to be the lower one.
                 cue.above += BINDING * (opaque(region) - opaque(other));
-                cue.above += knob!("PRIOR", 1.2)
-                    * (parts[region].rest - parts[other].rest).clamp(-2.0, 2.0) as f32;
+                cue.above +=
+                    SIZE_CUE * (parts[region].rest - parts[other].rest).clamp(-2.0, 2.0) as f32;
             }
             parts[region].cues = cues;
         }
@@ -195,7 +199,7 @@ impl Order {
         } else {
             (low.height, self.worth(lower))
         };
-        let worthwhile = together + knob!("JOIN", 2.0) > self.worth(lower) + self.worth(piece);
+        let worthwhile = together + JOIN > self.worth(lower) + self.worth(piece);
         if worthwhile {
             self.join(lower, piece);
             self.parts[lower as usize].height = height;

@@ -10,7 +10,6 @@ use rand::rngs::StdRng;
 use crate::bayes::{Search, log_scale};
 use crate::bitmap::{Bitmap, Crack, Span, color_of, squared_distance};
 use crate::job::Job;
-use crate::knob;
 use crate::scene::{Color, OPAQUE};
 use components::{Component, components};
 use levels::{Difference, Levels, Parameters};
@@ -30,6 +29,11 @@ const RIGHT: f32 = 0.1;
 const COVERAGE_WEIGHT: f64 = 0.01;
 /// How many places along a boundary give colours to k-means, at most.
 const COLOR_PROBES: usize = 96;
+
+/// A patch must save this many times its price, since its outline will not be exact.
+const MARGIN: f32 = 1.5;
+/// The least area of a patch for each crack of its boundary, in px for each px of blur.
+const BAND: f32 = 0.75;
 
 /// How a trial is judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,10 +98,7 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
         pairs.map(|(&a, &b)| squared_distance(a, b) as f32).sum::<f32>() / (255.0 * 255.0)
     };
     let price = |cracks: usize| {
-        f64::from(
-            knob!("MARGIN", 1.5)
-                * (job.prices.path() + job.prices.node * (3.0 + cracks as f32 / 16.0)),
-        )
+        f64::from(MARGIN * (job.prices.path() + job.prices.node * (3.0 + cracks as f32 / 16.0)))
     };
     let hopeful = components(levels, error)
         .into_iter()
@@ -106,8 +107,7 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
         hopeful.map(|component| Patch::new(job.bitmap, drawn, levels, component)).collect();
     // A band along a soft edge would pay, but it is blur and not a shape.
     let is_wide = |patch: &Patch| {
-        patch.area as f32
-            > knob!("BAND", 0.75) * (job.prices.edge_width() - 1.5) * patch.boundary.len() as f32
+        patch.area as f32 > BAND * (job.prices.edge_width() - 1.5) * patch.boundary.len() as f32
     };
     patches.retain(|patch| patch.gain > price(patch.boundary.len()) && is_wide(patch));
     patches.sort_by_key(|patch| std::cmp::Reverse(patch.area));

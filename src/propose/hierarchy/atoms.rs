@@ -5,12 +5,18 @@ use rayon::prelude::*;
 use super::graph::{Border, Cluster, Graph};
 use super::region::Region;
 use crate::bitmap::{Bitmap, Labels, Span, color_of};
-use crate::knob;
 use crate::propose::sets::Sets;
 use crate::scene::{Color, Moments};
 
 /// Rows in a band: few enough that its graph stays in the cache.
 const BAND_ROWS: usize = 32;
+
+/// The [`betweenness`] from which a pixel is a mixture, and weighs half.
+const MIXED: f32 = 0.002;
+/// How much a colour off the line between two sides counts against being their mixture.
+const OFF_LINE: f32 = 5.0;
+/// The squared difference between the diagonals of 2×2 pixels from which one is a thin line.
+const TWIST: f32 = 0.01;
 
 /// Small patches of nearly one colour, which no later step divides.
 pub(super) struct Atoms {
@@ -91,7 +97,6 @@ fn band(
 ) -> (Vec<(Moments, f32)>, Vec<Border>) {
     let width = bitmap.width;
     let (mut spans, mut patches, mut borders) = (Vec::new(), Vec::new(), Vec::new());
-    let mixture = knob!("MIX", 0.002);
     for (row, mixed) in mixed.chunks_mut(width).enumerate() {
         let y = top + row;
         let (above, below) =
@@ -104,8 +109,8 @@ fn band(
                 .filter(|&x| span.len() == 1 || (above[x] != pixel && below[x] != pixel))
             {
                 let between = betweenness(bitmap, x as i32, span.y).max(0.0);
-                weight -= between / (between + mixture);
-                mixed[x] = between > mixture;
+                weight -= between / (between + MIXED);
+                mixed[x] = between > MIXED;
             }
             labels[row * width..][columns].fill(id);
             if span.x0 > 0 {
@@ -151,13 +156,12 @@ fn betweenness(bitmap: &Bitmap, x: i32, y: i32) -> f32 {
     let [into, out] = if contrast(across) > contrast(down) { across } else { down };
     let off_line =
         into.norm_squared() - into.dot(&(into + out)).powi(2) / (contrast([into, out]) + 1e-9);
-    between - knob!("PERP", 5.0) * off_line
+    between - OFF_LINE * off_line
 }
 
 /// Adds the borders between row `y` and the one above it.
 fn link_rows(bitmap: &Bitmap, y: usize, above: &[u32], row: &[u32], borders: &mut Vec<Border>) {
     let mut start = 0;
-    let thin = knob!("THIN", 0.01);
     for x in 1..=row.len() {
         if x < row.len() && above[x] == above[start] && row[x] == row[start] {
             continue;
@@ -172,7 +176,7 @@ fn link_rows(bitmap: &Bitmap, y: usize, above: &[u32], row: &[u32], borders: &mu
             for (ends, between) in
                 [(falling, [above[x - 1], row[x]]), (rising, [above[x], row[x - 1]])]
             {
-                if twist > thin + 4.0 * (ends[0] - ends[1]).norm_squared() {
+                if twist > TWIST + 4.0 * (ends[0] - ends[1]).norm_squared() {
                     borders.push(Border { between, length: 0.0 });
                 }
             }

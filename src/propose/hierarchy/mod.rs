@@ -13,7 +13,6 @@ mod unmix;
 use crate::bayes::log_scale;
 use crate::bitmap::Labels;
 use crate::job::Job;
-use crate::knob;
 use crate::scene::{Color, Paint};
 use atoms::Atoms;
 use graph::Graph;
@@ -22,6 +21,17 @@ use region::Region;
 /// The ranges in which [`Thresholds`] are searched.
 const BORDERS: [f64; 2] = [0.025, 0.4];
 const OVERHEADS: [f64; 2] = [5.0, 180.0];
+
+/// Atoms merge up to this cost, in nodes for each pixel of border.
+const FLOOR: f32 = 0.02;
+/// What an atom costs besides its border, in pixels of border.
+const ATOM_OVERHEAD: f32 = 8.0;
+/// The factor by which the limit grows from one round of merging to the next.
+const GROWTH: f32 = 2.0;
+/// What a sliver continues may be known only once another has been dissolved.
+const SLIVER_ROUNDS: usize = 3;
+/// Under a limit on paths, a region's overhead grows by this factor, so that small ones go first.
+const CROWDED: f32 = 8.0;
 
 /// A division of the picture.
 pub(crate) struct Regions {
@@ -46,8 +56,8 @@ impl Thresholds {
     /// The thresholds at a point of the unit square.
     pub fn at([border, overhead]: [f64; 2]) -> Self {
         Self {
-            border: knob!("BORDER", 1.0) * log_scale(border, BORDERS) as f32,
-            overhead: knob!("K", 1.0) * log_scale(overhead, OVERHEADS) as f32,
+            border: log_scale(border, BORDERS) as f32,
+            overhead: log_scale(overhead, OVERHEADS) as f32,
         }
     }
 }
@@ -61,19 +71,17 @@ pub(crate) struct Hierarchy<'a> {
 
 impl<'a> Hierarchy<'a> {
     pub fn new(job: &'a Job) -> Self {
-        let floor = job.prices.node * knob!("FLOOR", 0.02);
+        let floor = job.prices.node * FLOOR;
         Self {
             job,
-            atoms: Atoms::find(job.bitmap, floor, knob!("K0", 8.0), job.prices.gradient()),
+            atoms: Atoms::find(job.bitmap, floor, ATOM_OVERHEAD, job.prices.gradient()),
             floor,
         }
     }
 
     /// The regions at these thresholds; coarser ones if there would be more than paths allowed.
     pub fn cut(&self, thresholds: Thresholds) -> Regions {
-        log::debug!("atoms {}", self.atoms.graph.clusters.len());
         let graph = self.merge(thresholds);
-        log::debug!("merged {}", graph.clusters.len());
         let mut labels = self.atoms.labels.clone();
         labels.rename(&graph.homes);
         let paints: Vec<_> = graph.clusters.iter().map(Region::paint).collect();
@@ -82,7 +90,6 @@ impl<'a> Hierarchy<'a> {
             .map(|paint| paint.unwrap_or(Paint::solid(Color::zeros())).ramp())
             .collect();
         unmix::unmix(self.job.bitmap, &mut labels, &self.atoms.mixed, &ramps);
-        log::debug!("unmixed");
         Regions { labels, paints }
     }
 
@@ -91,11 +98,10 @@ impl<'a> Hierarchy<'a> {
         let (mut limit, last) = (self.floor, border * self.job.prices.node);
         while limit < last {
             graph.merge(limit, overhead, 1);
-            limit *= knob!("GROW", 2.0);
+            limit *= GROWTH;
         }
         while graph.merge(last, overhead, 1) > 0 {}
-        // What a sliver continues may be known only once another has been dissolved.
-        (0..knob!("DISS", 3.0) as usize).for_each(|_| {
+        (0..SLIVER_ROUNDS).for_each(|_| {
             slivers::dissolve(
                 &mut graph,
                 self.job.prices.edge_width(),
@@ -108,7 +114,7 @@ impl<'a> Hierarchy<'a> {
             if graph.clusters.len() - empty <= most {
                 return graph;
             }
-            graph.merge(limit, overhead * knob!("OVERMOST", 8.0), most + empty);
+            graph.merge(limit, overhead * CROWDED, most + empty);
             limit *= 1.3;
         }
     }

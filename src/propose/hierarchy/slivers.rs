@@ -9,9 +9,19 @@ use nalgebra::Matrix2;
 
 use super::graph::Graph;
 use super::region::Region;
-use crate::knob;
 use crate::propose::sets::Sets;
 use crate::scene::Color;
+
+/// A region that has grown by this factor is no longer a sliver.
+const GROWN: f32 = 2.0;
+/// The least share of a line's colour in its faded continuation.
+const LEAST_INK: f32 = 0.2;
+/// Keeps the mixture solvable when the two grounds are alike.
+const RIDGE: f32 = 1e-3;
+/// The squared error that a mixture may leave, as a share of what the ink explains.
+const UNEXPLAINED: f32 = 0.02;
+/// The least squared distance between a line and its ground.
+const INK_CONTRAST: f32 = 0.05;
 
 /// Merges each sliver into the neighbour of which it is the faded continuation or the soft edge.
 /// A sliver is at most `width` px wide on average.
@@ -28,8 +38,8 @@ pub(super) fn dissolve(graph: &mut Graph<Region>, width: f32, canvas: Rect) {
     for (index, mut around) in neighbours.into_iter().enumerate() {
         let perimeter: f32 = around.iter().map(|(_, length)| length).sum();
         // Once it has taken in others, its own borders no longer tell what it is.
-        let has_grown = graph.clusters[sets.find(index as u32) as usize].area
-            > knob!("GROWN", 2.0) * areas[index];
+        let has_grown =
+            graph.clusters[sets.find(index as u32) as usize].area > GROWN * areas[index];
         // The canvas's rim is a border too, though it is not in the graph.
         let on_rim = !canvas.inflate(-0.75, -0.75).contains(graph.clusters[index].moments.centre());
         let sides = if on_rim && canvas.size().min_side() > 4.0 { 1.0 } else { 2.0 };
@@ -50,7 +60,7 @@ pub(super) fn dissolve(graph: &mut Graph<Region>, width: f32, canvas: Rect) {
         };
         // The sides of a line are its long borders, so its continuation is the source with least.
         if let Some((ink, _)) =
-            around.iter().rev().filter_map(source).find(|(_, share)| *share > knob!("SHARE", 0.2))
+            around.iter().rev().filter_map(source).find(|(_, share)| *share > LEAST_INK)
         {
             let [own, other] = [index as u32, ink].map(|region| sets.find(region));
             if own != other {
@@ -71,14 +81,14 @@ fn ink_share(color: Color, ink: Color, [first, second]: [Color; 2]) -> Option<f3
         along.dot(&along) + 1e-6,
         along.dot(&across),
         along.dot(&across),
-        across.dot(&across) + knob!("RIDGE", 1e-3),
+        across.dot(&across) + RIDGE,
     );
     let shares =
         gram.try_inverse()? * nalgebra::Vector2::new(along.dot(&wanted), across.dot(&wanted));
     let share = shares.x.clamp(0.0, 1.0);
     let mixture = along * share + across * shares.y.clamp(0.0, 1.0 - share);
     let unexplained = (wanted - mixture).norm_squared();
-    (unexplained < knob!("UNEX", 0.02) * (along * share).norm_squared()
-        && along.norm_squared() > knob!("INKC", 0.05))
-    .then_some(share)
+    (unexplained < UNEXPLAINED * (along * share).norm_squared()
+        && along.norm_squared() > INK_CONTRAST)
+        .then_some(share)
 }

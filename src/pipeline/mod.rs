@@ -1,5 +1,8 @@
 //! The stages, in order.
 
+#[cfg(test)]
+mod searches;
+
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
@@ -38,7 +41,7 @@ pub fn vectorize_with(
 }
 
 /// The drawing, and its value of the objective.
-pub(crate) fn trace(
+fn trace(
     bitmap: &Bitmap,
     options: &Options,
     effort: Effort,
@@ -71,9 +74,6 @@ pub(crate) fn trace(
         sweeps => finish(job, &mut shapes, sweeps),
     };
     let objective = evaluation.loss + job.prices.drawing(&shapes);
-    if crate::knob!("OBJ", 0.0) > 0.0 {
-        eprintln!("OBJ {objective}");
-    }
     let decimals = job.prices.decimals(&evaluation);
     outline::uncross_all(&mut shapes);
 
@@ -96,7 +96,6 @@ fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
     let shapes_at = |point| {
         let regions = hierarchy.cut(Thresholds::at(point));
         let stack = Stack::new(regions, job.background, job.prices);
-        log::debug!("stacked");
         outline::trace(job, &stack)
     };
     if search == Search::NONE || job.control.should_stop() {
@@ -159,7 +158,7 @@ fn tidy(job: &Job, shapes: &mut Vec<Shape>) {
     let evaluation = job.evaluate(shapes);
     edit::straighten(job, shapes, &evaluation);
     edit::smooth_joints(job, shapes, &evaluation);
-    *shapes = refine::step(job, shapes, &evaluation, f64::from(crate::knob!("TD", 1.0)));
+    *shapes = refine::step(job, shapes, &evaluation, 1.0);
 }
 
 /// Polishes, and then makes exact what refinement would move again.
