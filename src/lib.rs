@@ -34,6 +34,6 @@ pub use bitmap::Bitmap;
 pub use control::{Cancel, Progress};
 pub use error::Error;
 pub use pipeline::{vectorize, vectorize_with};
-pub use scene::{Layer, Paint, Rgba, Scene, Shape, Stop};
+pub use scene::{Cap, Join, Layer, Paint, Rgba, Scene, Shape, Stop, Stops, Stroke};
 
-pub use options::{OptionKind, OptionRow, Options, Preset};
+pub use options::{OptionKind, OptionRow, Options, Preset, Strokes};

@@ -1,5 +1,6 @@
 //! The one objective: squared error + price × description length.
 
+use crate::Options;
 use crate::bitmap::Bitmap;
 use crate::raster::{Evaluation, SegmentTerms};
 use crate::scene::{Contour, Paint, Primitive, Segment, Shape};
@@ -30,6 +31,8 @@ const LINE: f32 = 0.7;
 const PATH: f32 = 2.0;
 /// The price of a gradient, in nodes.
 const GRADIENT: f32 = 6.0;
+/// The price of each stop beyond two, of a centre, and of an ellipse in place of a circle, in nodes.
+const STOP: f32 = 1.5;
 /// The price of each free parameter of a primitive, in nodes.
 const PARAMETER: f32 = 0.4;
 /// The price of one more decimal on a node, in nodes.
@@ -43,15 +46,15 @@ pub(crate) struct Prices {
     pub node: f32,
     /// How blurred the picture's edges are: 0 when sharp, and about 0.04 after JPEG or enlargement.
     softness: f32,
+    gradients: bool,
 }
 
 impl Prices {
-    /// `detail` is the user's option.
-    pub fn new(bitmap: &Bitmap, detail: f32) -> Self {
+    pub fn new(bitmap: &Bitmap, options: &Options) -> Self {
         let size = ((bitmap.pixels.len() as f32).sqrt() / PLAIN_SIDE).max(1.0);
         let softness = bitmap.softness().sqrt();
         let node = NODE * size + PER_NOISE * bitmap.noise() + PER_SOFTNESS * softness;
-        Self { node: node * (5.0 - detail).exp2(), softness }
+        Self { node: node * (5.0 - options.detail).exp2(), softness, gradients: options.gradients }
     }
 
     /// What an edge of this contrast is worth following. No sharp outline fits a soft edge, and the
@@ -78,8 +81,24 @@ impl Prices {
         PATH * self.node
     }
 
+    /// Of a linear gradient with two stops; infinite where gradients are not wanted.
     pub fn gradient(self) -> f32 {
-        GRADIENT * self.node
+        if self.gradients { GRADIENT * self.node } else { f32::INFINITY }
+    }
+
+    pub fn paint(self, paint: &Paint) -> f32 {
+        let more = match paint {
+            Paint::Solid(_) => return 0.0,
+            Paint::Linear { .. } => 0.0,
+            Paint::Radial { radii, .. } => {
+                if radii.x == radii.y {
+                    1.0
+                } else {
+                    2.0
+                }
+            }
+        };
+        self.gradient() + STOP * self.node * (more + (paint.stops().len() - 2) as f32)
     }
 
     /// A cubic's node brings six numbers, of which about three decide its shape.
@@ -109,7 +128,6 @@ impl Prices {
 
     pub fn shape(self, shape: &Shape) -> f32 {
         let outline: f32 = shape.contours.iter().map(|contour| self.contour(contour)).sum();
-        let paint = if matches!(shape.paint, Paint::Solid(_)) { 0.0 } else { self.gradient() };
-        self.path() + outline + paint
+        self.path() + outline + self.paint(&shape.paint)
     }
 }

@@ -18,6 +18,17 @@ pub enum Preset {
     Paper,
 }
 
+/// Which shapes become a centre line with a width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strokes {
+    /// Ribbons of even width, where that is simpler and as faithful.
+    Auto,
+    /// None.
+    Never,
+    /// Every line, even if its width varies: for plotters and engravers.
+    Always,
+}
+
 /// The settings of a run.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -28,6 +39,12 @@ pub struct Options {
     pub max_paths: Option<usize>,
     /// From 0 to 10. Each step up halves the price of a node.
     pub detail: f32,
+    /// Which shapes become strokes.
+    pub strokes: Strokes,
+    /// Whether a paint may be a gradient.
+    pub gradients: bool,
+    /// Whether circles, ellipses and rectangles are written as those SVG elements, and not as paths.
+    pub primitives: bool,
     /// When this has passed, the best result so far is returned.
     pub time_limit: Option<Duration>,
     /// Seeds the Bayesian optimiser.
@@ -42,6 +59,9 @@ impl Default for Options {
             preset: Preset::Balanced,
             max_paths: None,
             detail: 5.0,
+            strokes: Strokes::Auto,
+            gradients: true,
+            primitives: true,
             time_limit: None,
             seed: 0,
             threads: None,
@@ -52,6 +72,11 @@ impl Default for Options {
 /// The presets and their names, in the same order.
 const PRESETS: [Preset; 4] = [Preset::Fast, Preset::Balanced, Preset::Best, Preset::Paper];
 const PRESET_NAMES: [&str; 4] = ["fast", "balanced", "best", "paper"];
+/// The same for strokes, and for a choice between yes and no.
+const STROKES: [Strokes; 3] = [Strokes::Auto, Strokes::Never, Strokes::Always];
+const STROKES_NAMES: [&str; 3] = ["auto", "never", "always"];
+const ALLOWED: [bool; 2] = [true, false];
+const ALLOWED_NAMES: [&str; 2] = ["auto", "never"];
 
 /// Paths. More than any picture within the size limit has pixels.
 const MOST_PATHS: u64 = 1_000_000_000;
@@ -67,13 +92,9 @@ const TABLE: &[OptionRow] = &[
         help: "How much effort to spend; paper runs the published method",
         kind: OptionKind::Choice(&PRESET_NAMES),
         unset: None,
-        read: |options| {
-            let index = PRESETS.iter().position(|&preset| preset == options.preset);
-            index.map(|index| PRESET_NAMES[index].into())
-        },
+        read: |options| translate(options.preset, PRESETS, PRESET_NAMES).map(Into::into),
         write: |options, text| {
-            let index = PRESET_NAMES.iter().position(|&name| name == text);
-            options.preset = index.map_or(options.preset, |index| PRESETS[index]);
+            options.preset = translate(text, PRESET_NAMES, PRESETS).unwrap_or(options.preset)
         },
     },
     OptionRow {
@@ -93,6 +114,40 @@ const TABLE: &[OptionRow] = &[
         unset: Some("none"),
         read: |options| options.max_paths.map(|paths| paths.to_string()),
         write: |options, text| options.max_paths = text.parse().ok(),
+    },
+    OptionRow {
+        name: "strokes",
+        placeholder: "WHEN",
+        help: "Draw lines as a centre line with a width; always also takes uneven ones, for plotters",
+        kind: OptionKind::Choice(&STROKES_NAMES),
+        unset: None,
+        read: |options| translate(options.strokes, STROKES, STROKES_NAMES).map(Into::into),
+        write: |options, text| {
+            options.strokes = translate(text, STROKES_NAMES, STROKES).unwrap_or(options.strokes)
+        },
+    },
+    OptionRow {
+        name: "gradients",
+        placeholder: "WHEN",
+        help: "Paint with linear and radial gradients; never gives flat colours only",
+        kind: OptionKind::Choice(&ALLOWED_NAMES),
+        unset: None,
+        read: |options| translate(options.gradients, ALLOWED, ALLOWED_NAMES).map(Into::into),
+        write: |options, text| {
+            options.gradients = translate(text, ALLOWED_NAMES, ALLOWED).unwrap_or(options.gradients)
+        },
+    },
+    OptionRow {
+        name: "primitives",
+        placeholder: "WHEN",
+        help: "Write circles, ellipses and rectangles as such; never writes paths only",
+        kind: OptionKind::Choice(&ALLOWED_NAMES),
+        unset: None,
+        read: |options| translate(options.primitives, ALLOWED, ALLOWED_NAMES).map(Into::into),
+        write: |options, text| {
+            options.primitives =
+                translate(text, ALLOWED_NAMES, ALLOWED).unwrap_or(options.primitives)
+        },
     },
     OptionRow {
         name: "time-limit",
@@ -122,6 +177,11 @@ const TABLE: &[OptionRow] = &[
         write: |options, text| options.threads = text.parse().ok(),
     },
 ];
+
+/// The entry of `to` in the place where `from` has `value`.
+fn translate<A: PartialEq, B, const N: usize>(value: A, from: [A; N], to: [B; N]) -> Option<B> {
+    from.into_iter().zip(to).find(|(entry, _)| *entry == value).map(|(_, entry)| entry)
+}
 
 impl Options {
     /// Every option that [`set`](Self::set) takes.

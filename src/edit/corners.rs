@@ -78,7 +78,7 @@ fn corners(contour: &Contour, longest: f64) -> Vec<Corner> {
             bounds: control_box(&side).union_pt(point).inflate(1.0, 1.0),
         })
     };
-    if count < 3 || contour.primitive.is_some() {
+    if count < 3 || contour.primitive.is_some() || contour.is_open {
         Vec::new()
     } else {
         (0..count).filter(is_short).filter_map(corner).collect()

@@ -4,14 +4,33 @@ use kurbo::Point;
 use rayon::prelude::*;
 
 use crate::job::Job;
-use crate::knob;
 use crate::raster::{Evaluation, SegmentTerms, by_shape};
+use crate::refine;
 use crate::scene::{Contour, Shape, rough_length, turn};
 
 /// Turning an end of a segment of length L and stiffness S by θ adds at least θ²·S·L² / N to the
 /// error. N is 12 for a line, and 1200 for a cubic whose other control points make up for it.
 const LINE_EASE: f64 = 12.0;
 const CUBIC_EASE: f64 = 1200.0;
+/// A cubic that bends the way its joint turns has more ease, since the knot can slide as well.
+const BLEND_EASE: f64 = 6000.0;
+/// For that, it must leave its chord by this many times the joint's turn.
+const BLENDING: f64 = 1.0;
+
+/// A cubic that may stray further than this from its chord, in px, stays a cubic.
+const FLATTEST: f64 = 0.3;
+/// A segment with less stiffness than this is hidden, so its joints need not be smooth.
+const SHOWS: f64 = 0.01;
+/// A greater turn than this, in radians, is a corner whatever it costs.
+const SHARPEST: f64 = 0.5;
+/// A turn under this, in radians, is a kink and not a corner.
+const SLIGHT: f64 = 0.15;
+/// What removing the slightest kink may cost besides one node, in nodes: it is never meant.
+const SLIGHT_KINK: f64 = 4.0;
+/// A line that rises more than this, in px, is not made level.
+const MOST_RISE: f64 = 0.3;
+/// What making a line level may cost, in nodes.
+const LEVEL: f32 = 0.3;
 
 /// Makes a line of each cubic whose bend saves less than its handles cost.
 pub(crate) fn straighten(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
@@ -26,60 +45,86 @@ pub(crate) fn straighten(job: &Job, shapes: &mut [Shape], evaluation: &Evaluatio
                 0.75 * a.abs().max(b.abs()),
             );
             let saving = f64::from(job.prices.node - job.prices.line());
-            if reach < knob!("SREACH", 0.3).into()
-                && terms.stiffness() * mean_square < f64::from(knob!("STR", 1.0)) * saving
-            {
+            if reach < FLATTEST && terms.stiffness() * mean_square < saving {
                 contour.segments[index].handles = None;
             }
         }
     });
 }
 
-/// Marks the joints where a common tangent costs little. A step of refinement then makes them
-/// smooth.
-pub(crate) fn smooth_joints(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
-    for_each_contour(job, shapes, evaluation, |contour, terms| {
+/// Makes the joints smooth where a common tangent costs little, in one step of refinement. A slight
+/// kink is never meant: if smoothing it costs much, a curve beside it gets a node to make up for that.
+pub(crate) fn smooth_joints(job: &Job, shapes: &mut Vec<Shape>, evaluation: &Evaluation) {
+    let strained = for_each_contour(job, shapes, evaluation, |contour, terms| {
+        let mut strained = Vec::new();
         // The square of the angle by which a segment's end turns for one unit of error.
-        let give = |contour: &Contour, index: usize| {
-            let ease = if contour.segments[index].handles.is_some() { CUBIC_EASE } else { 0.0 };
+        let give = |contour: &Contour, index: usize, angle: f64| {
+            let cubic = contour.cubic(index);
+            let blends = turn(cubic.p1 - cubic.p0, cubic.p3 - cubic.p0) / angle > BLENDING;
+            let ease = contour.segments[index]
+                .handles
+                .map_or(0.0, |_| if blends { BLEND_EASE } else { CUBIC_EASE });
             ease / (terms[index].stiffness() * rough_length(&contour.cubic(index)).powi(2))
         };
-        for index in 0..contour.segments.len() {
+        for index in usize::from(contour.is_open)..contour.nodes() {
             let previous = contour.previous(index);
             let (before, after) = (contour.cubic(previous), contour.cubic(index));
             let sides = [before.p3 - before.p2, after.p1 - after.p0];
-            let angle = turn(sides[0], sides[1]).abs();
+            let angle = turn(sides[0], sides[1]);
             let can_bend =
                 [previous, index].iter().any(|&side| contour.segments[side].handles.is_some());
-            let shows = [previous, index]
-                .iter()
-                .all(|&side| terms[side].stiffness() > f64::from(knob!("SHOWS", 0.01)));
-            let cost = angle * angle / (give(contour, previous) + give(contour, index));
-            contour.segments[index].smooth = can_bend
+            let shows = [previous, index].iter().all(|&side| terms[side].stiffness() > SHOWS);
+            let cost =
+                angle * angle / (give(contour, previous, angle) + give(contour, index, angle));
+            let angle = angle.abs();
+            let is_cheap = cost
+                < f64::from(job.prices.node)
+                    * (1.0 + SLIGHT_KINK * (1.0 - angle / SLIGHT).max(0.0));
+            let is_smooth = can_bend
                 && shows
                 && sides.iter().all(|side| side.hypot2() > 0.04)
-                && angle < knob!("KINK", 0.5).into()
-                && cost
-                    < f64::from(job.prices.node)
-                        * (f64::from(knob!("SMOOTH", 1.0))
-                            + f64::from(knob!("SLIGHT", 4.0)) * (1.0 - angle / 0.2).max(0.0));
+                && angle < if is_cheap { SHARPEST } else { SLIGHT };
+            contour.segments[index].smooth = is_smooth;
+            if is_smooth && !is_cheap {
+                let length = |side: usize| {
+                    contour.segments[side]
+                        .handles
+                        .map_or(0.0, |_| rough_length(&contour.cubic(side)))
+                };
+                let side = if length(previous) > length(index) { previous } else { index };
+                // Beside a line, a short bend makes up for it by sliding its knot along that line.
+                let curve = contour.cubic(side);
+                let can_slide = length(previous).min(length(index)) == 0.0
+                    && (curve.p1 - curve.p0).normalize().dot((curve.p3 - curve.p2).normalize())
+                        > -0.2;
+                strained.extend((!can_slide).then_some(side));
+            }
         }
+        strained
     });
+    *shapes = refine::step(job, shapes, evaluation, 1.0);
+    for (contour, mut strained) in
+        shapes.iter_mut().flat_map(|shape| &mut shape.contours).zip(strained)
+    {
+        strained.sort_unstable();
+        strained.dedup();
+        strained.into_iter().rev().for_each(|index| contour.halve(index));
+    }
 }
 
 /// Turns lines onto the nearest axis where that costs little.
 pub(crate) fn level_lines(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
     let canvas = job.bitmap.window().rect();
     for_each_contour(job, shapes, evaluation, |contour, terms| {
-        for (index, terms) in terms.iter().enumerate() {
+        for (index, terms) in terms.iter().enumerate().take(contour.nodes()) {
             let (start, end) =
                 (contour.segments[index].start, contour.segments[contour.next(index)].start);
             let (run, middle) = (end - start, start.midpoint(end));
             let is_cheap = |rise: f64, run: f64| {
-                rise.abs() < knob!("RISE", 0.3).into()
+                rise.abs() < MOST_RISE
                     && rise.abs() < 0.05 * run.abs()
                     && terms.stiffness() * rise * rise / LINE_EASE
-                        < f64::from(knob!("LEVEL", 0.3) * job.prices.node)
+                        < f64::from(LEVEL * job.prices.node)
             };
             // A gap along the canvas's rim would let the page show through.
             let snap = |value: f64, rims: [f64; 2]| {
@@ -99,17 +144,23 @@ pub(crate) fn level_lines(job: &Job, shapes: &mut [Shape], evaluation: &Evaluati
     });
 }
 
-fn for_each_contour(
+/// Edits each contour that is free to change. Returns one result for every contour there is.
+fn for_each_contour<T: Default + Send>(
     job: &Job,
     shapes: &mut [Shape],
     evaluation: &Evaluation,
-    edit: impl Fn(&mut Contour, &[SegmentTerms]) + Sync,
-) {
-    let terms = by_shape(shapes, &evaluation.segments);
-    shapes.par_iter_mut().zip(terms).skip(job.fixed()).for_each(|(shape, terms)| {
-        shape
-            .contours_with(terms)
-            .filter(|(contour, _)| contour.primitive.is_none())
-            .for_each(|(contour, terms)| edit(contour, terms));
-    });
+    edit: impl Fn(&mut Contour, &[SegmentTerms]) -> T + Sync,
+) -> Vec<T> {
+    let (terms, edit) = (by_shape(shapes, &evaluation.segments), &edit);
+    let results =
+        shapes.par_iter_mut().zip(terms).enumerate().flat_map_iter(|(index, (shape, terms))| {
+            shape.contours_with(terms).map(move |(contour, terms)| {
+                if index < job.fixed() || contour.primitive.is_some() {
+                    T::default()
+                } else {
+                    edit(contour, terms)
+                }
+            })
+        });
+    results.collect()
 }

@@ -4,8 +4,10 @@ mod corners;
 mod joints;
 mod palette;
 mod prune;
+mod strokes;
 
 pub(crate) use corners::sharpen_corners;
 pub(crate) use joints::{level_lines, smooth_joints, straighten};
 pub(crate) use palette::share_colors;
 pub(crate) use prune::prune;
+pub(crate) use strokes::find_strokes;

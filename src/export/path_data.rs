@@ -5,7 +5,7 @@ use std::fmt::Write;
 use kurbo::{BezPath, PathEl, Point};
 
 /// A number in units of 10⁻ᵈᵉᶜⁱᵐᵃˡˢ, with no leading or trailing zeros.
-pub(super) fn number(units: i64, decimals: u32) -> String {
+fn number(units: i64, decimals: u32) -> String {
     let text = (units as f64 / 10f64.powi(decimals as i32)).to_string();
     match text.split_once("0.") {
         Some((sign @ ("" | "-"), fraction)) => format!("{sign}.{fraction}"),
@@ -13,7 +13,11 @@ pub(super) fn number(units: i64, decimals: u32) -> String {
     }
 }
 
-pub(super) fn to_units(value: f64, decimals: u32) -> i64 {
+pub(super) fn rounded(value: f64, decimals: u32) -> String {
+    number(to_units(value, decimals), decimals)
+}
+
+fn to_units(value: f64, decimals: u32) -> i64 {
     (value * 10f64.powi(decimals as i32)).round() as i64
 }
 

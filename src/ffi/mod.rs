@@ -10,6 +10,7 @@
 mod bitmap;
 mod boundary;
 mod options;
+mod paint;
 mod path;
 mod run;
 mod scene;

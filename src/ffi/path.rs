@@ -1,10 +1,12 @@
-//! A shape's outline and paint, as C structures.
+//! A shape's outline and stroke, as C structures.
 
+use std::ptr;
 use std::rc::Rc;
 
 use kurbo::{PathEl, Point};
 
-use crate::{Paint, Rgba, Shape, Stop};
+use super::paint::{OwnedPaint, ivboc_paint};
+use crate::{Cap, Join, Shape, Stroke};
 
 /// A position in the bitmap's pixels. Pixel (x, y) covers [x, x+1] by [y, y+1], with y downwards.
 #[repr(C)]
@@ -26,46 +28,45 @@ pub enum ivboc_verb {
     IVBOC_VERB_CLOSE = 3,
 }
 
-/// An sRGB colour with straight alpha, at a place along a gradient. Each value is from 0 to 1.
+/// How the open ends of a stroke look. Later versions may add more.
 #[repr(C)]
-pub struct ivboc_stop {
-    pub offset: f32,
-    pub red: f32,
-    pub green: f32,
-    pub blue: f32,
-    pub alpha: f32,
+pub enum ivboc_cap {
+    /// Cut off square at the end.
+    IVBOC_CAP_BUTT = 0,
+    /// A half circle around the end.
+    IVBOC_CAP_ROUND = 1,
 }
 
-/// The kinds of paint. Later versions may add more; the first stop can stand in for any.
+/// How the corners of a stroke look. Later versions may add more.
 #[repr(C)]
-pub enum ivboc_paint_kind {
-    /// One colour: the only stop.
-    IVBOC_PAINT_SOLID = 0,
-    /// A linear gradient. Beyond its ends it keeps their colours.
-    IVBOC_PAINT_LINEAR = 1,
+pub enum ivboc_join {
+    /// Pointed, unless the point would be more than four widths long.
+    IVBOC_JOIN_MITER = 0,
+    /// An arc around the corner.
+    IVBOC_JOIN_ROUND = 1,
 }
 
-/// What fills a path. Later versions may add fields at the end.
+/// The pen that draws a path's lines. Later versions may add fields at the end.
 #[repr(C)]
-pub struct ivboc_paint {
-    pub kind: ivboc_paint_kind,
-    /// At least one, by rising offset.
-    pub stops: *const ivboc_stop,
-    pub stop_count: usize,
-    /// Where a gradient's offset is 0.
-    pub start: ivboc_point,
-    /// Where a gradient's offset is 1.
-    pub end: ivboc_point,
+pub struct ivboc_stroke {
+    pub paint: *const ivboc_paint,
+    /// In pixels.
+    pub width: f64,
+    pub cap: ivboc_cap,
+    pub join: ivboc_join,
 }
 
-/// Closed contours, filled by the non-zero rule. Later versions may add fields at the end.
+/// Contours that are filled, stroked or both. Later versions may add fields at the end.
 #[repr(C)]
 pub struct ivboc_path {
     pub verbs: *const ivboc_verb,
     pub verb_count: usize,
     pub points: *const ivboc_point,
     pub point_count: usize,
-    pub paint: *const ivboc_paint,
+    /// Fills by the non-zero rule. If it is NULL, contours may be open.
+    pub fill: *const ivboc_paint,
+    /// Drawn over the fill, or NULL.
+    pub stroke: *const ivboc_stroke,
 }
 
 /// A path's view, and the memory that it points into, which stays in place when this moves.
@@ -73,9 +74,8 @@ pub(super) struct OwnedPath {
     pub view: ivboc_path,
     _verbs: Vec<ivboc_verb>,
     _points: Vec<ivboc_point>,
-    _stops: Vec<ivboc_stop>,
-    // Moving a `Box` would claim that nothing else points into it.
-    _paint: Rc<ivboc_paint>,
+    _fill: Option<OwnedPaint>,
+    _stroke: Option<(Rc<ivboc_stroke>, OwnedPaint)>,
 }
 
 impl OwnedPath {
@@ -92,33 +92,31 @@ impl OwnedPath {
             verbs.push(verb);
             points.extend(taken.iter().copied().map(point));
         }
-        let stops: Vec<_> = shape.paint.stops().into_iter().map(stop).collect();
-        let (kind, start, end) = match shape.paint {
-            Paint::Solid(_) => (ivboc_paint_kind::IVBOC_PAINT_SOLID, Point::ZERO, Point::ZERO),
-            Paint::Linear { start, end, .. } => (ivboc_paint_kind::IVBOC_PAINT_LINEAR, start, end),
-        };
-        let paint = Rc::new(ivboc_paint {
-            kind,
-            stops: stops.as_ptr(),
-            stop_count: stops.len(),
-            start: point(start),
-            end: point(end),
+        let fill = shape.fill().map(OwnedPaint::new);
+        let stroke = shape.stroke.map(|Stroke { width, cap, join, .. }| {
+            let paint = OwnedPaint::new(shape.paint);
+            let cap = match cap {
+                Cap::Butt => ivboc_cap::IVBOC_CAP_BUTT,
+                Cap::Round => ivboc_cap::IVBOC_CAP_ROUND,
+            };
+            let join = match join {
+                Join::Miter => ivboc_join::IVBOC_JOIN_MITER,
+                Join::Round => ivboc_join::IVBOC_JOIN_ROUND,
+            };
+            (Rc::new(ivboc_stroke { paint: paint.as_ptr(), width, cap, join }), paint)
         });
         let view = ivboc_path {
             verbs: verbs.as_ptr(),
             verb_count: verbs.len(),
             points: points.as_ptr(),
             point_count: points.len(),
-            paint: Rc::as_ptr(&paint),
+            fill: fill.as_ref().map_or(ptr::null(), OwnedPaint::as_ptr),
+            stroke: stroke.as_ref().map_or(ptr::null(), |(stroke, _)| Rc::as_ptr(stroke)),
         };
-        Self { view, _verbs: verbs, _points: points, _stops: stops, _paint: paint }
+        Self { view, _verbs: verbs, _points: points, _fill: fill, _stroke: stroke }
     }
 }
 
-fn point(Point { x, y }: Point) -> ivboc_point {
+pub(super) fn point(Point { x, y }: Point) -> ivboc_point {
     ivboc_point { x, y }
-}
-
-fn stop(Stop { offset, color: Rgba([red, green, blue, alpha]) }: Stop) -> ivboc_stop {
-    ivboc_stop { offset, red, green, blue, alpha }
 }

@@ -42,9 +42,8 @@ pub(super) fn chain(track: &Track, shelter: Option<&Shelter>, prices: Prices) ->
         ((1.0 - track.straightness(*index)) * f64::from(track.weight[*index].sqrt()) * 1e6) as u64
     };
     let first = (0..track.len()).max_by_key(sharpness).unwrap_or(0);
-    let mut candidates = candidates(track, first, prices);
-    let solve = |candidates: &[usize]| dispatch!(Level::new(), simd => cheapest(simd, track, candidates, shelter, prices));
-    let (links, cost) = solve(&candidates);
+    let mut candidates = candidates(track, first, first + track.len(), prices);
+    let (links, cost) = solve(track, &candidates, shelter, prices);
     if track.straightness(first) < CORNER {
         return (links, cost);
     }
@@ -56,13 +55,26 @@ pub(super) fn chain(track: &Track, shelter: Option<&Shelter>, prices: Prices) ->
     candidates.push(free + track.len());
     candidates.sort_unstable();
     candidates.dedup();
-    solve(&candidates)
+    solve(track, &candidates, shelter, prices)
+}
+
+/// The chain from the first sample to the last.
+pub(super) fn open_chain(track: &Track, prices: Prices) -> Vec<Link> {
+    solve(track, &candidates(track, 0, track.len() - 1, prices), None, prices).0
+}
+
+fn solve(
+    track: &Track,
+    candidates: &[usize],
+    shelter: Option<&Shelter>,
+    prices: Prices,
+) -> (Vec<Link>, f32) {
+    dispatch!(Level::new(), simd => cheapest(simd, track, candidates, shelter, prices))
 }
 
 /// Splits stretches at their farthest sample (Douglas and Peucker, 1973) until a chord is far
-/// better than a node could pay for. The list runs from `first` once round to `first` again.
-fn candidates(track: &Track, first: usize, prices: Prices) -> Vec<usize> {
-    let last = first + track.len();
+/// better than a node could pay for. The list runs from `first` to `last`.
+fn candidates(track: &Track, first: usize, last: usize, prices: Prices) -> Vec<usize> {
     let changes = (first + 1..last).filter(|&index| {
         track.is_hidden(index) && !(track.is_hidden(index - 1) && track.is_hidden(index + 1))
     });

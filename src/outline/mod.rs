@@ -9,6 +9,7 @@ mod condense;
 mod knots;
 mod primitives;
 mod resample;
+mod ribbon;
 mod samples;
 mod segment;
 mod splice;
@@ -26,11 +27,14 @@ use crate::raster::Request;
 use crate::scene::{Color, Contour, Paint, Ramp, Segment, Shape};
 use crate::stack::{Cover, Stack};
 use bridge::Shelter;
+use knots::Link;
 use resample::Evidence;
 use samples::{Sample, Sides, outwards};
 use track::Track;
 
 use uncross::uncross;
+
+pub(crate) use ribbon::{Ribbon, ribbon_width};
 
 /// A contour must paint this many nodes' worth of error.
 const LEAST_WORTH: f32 = 2.0;
@@ -73,7 +77,7 @@ pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
     let shapes = (&stack.paints, &stack.spans).into_par_iter().enumerate().with_max_len(1).map(
         |(index, (&paint, spans))| {
             if background && index == 0 {
-                return Shape { contours: vec![Contour::rectangle(bitmap.window().rect())], paint };
+                return Shape::filled(vec![Contour::rectangle(bitmap.window().rect())], paint);
             }
             let sides = StackSides { cover: &stack.cover, ramps: &ramps, shape: index as u32 };
             let loops = Crack::loops(spans, |x, y| sides.label(x, y) == sides.shape);
@@ -87,7 +91,7 @@ pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
             });
             let mut contours = contours.collect();
             uncross(&mut contours);
-            Shape { contours, paint }
+            Shape::filled(contours, paint)
         },
     );
     shapes.filter(|shape| !shape.contours.is_empty()).collect()
@@ -124,7 +128,7 @@ pub(crate) fn trace_patches(job: &Job, drawn: &Bitmap, patches: &[Patch]) -> Vec
         let samples = samples::along_cracks(job.bitmap, &patch.boundary, &sides);
         let mut contours = Vec::from_iter(fit(job, &samples, None, Pass::First));
         uncross(&mut contours);
-        Shape { contours, paint: Paint::solid(patch.color) }
+        Shape::filled(contours, Paint::solid(patch.color))
     });
     shapes.filter(|shape| !shape.contours.is_empty()).collect()
 }
@@ -161,7 +165,8 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
 
 /// Removes the crossings that refinement has made, and the shapes of which nothing is then left.
 pub(crate) fn uncross_all(shapes: &mut Vec<Shape>) {
-    shapes.par_iter_mut().for_each(|shape| uncross(&mut shape.contours));
+    let filled = shapes.par_iter_mut().filter(|shape| shape.stroke.is_none());
+    filled.for_each(|shape| uncross(&mut shape.contours));
     shapes.retain(|shape| !shape.contours.is_empty());
 }
 
@@ -189,21 +194,28 @@ fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>, pass: Pass) -> O
     {
         return Some(primitive.contour());
     }
-    let joints: Vec<Point> = (links.iter().zip(links.iter().cycle().skip(links.len() - 1)))
-        .map(|((sample, after), (_, before))| {
-            let (a, b) = (before.cubic, after.cubic);
-            joint(track.point(*sample), [(a.p3, a.p3 - a.p2), (b.p0, b.p1 - b.p0)])
-        })
-        .collect();
-    let segments = links.iter().enumerate().map(|(index, (_, fit))| {
-        let start = joints[index];
-        if fit.is_line {
-            Segment::line(start)
-        } else {
-            Segment { start, ..Segment::curve(fit.cubic) }
-        }
+    Some(Contour::new(segments(&track, &links)))
+}
+
+/// The cheapest open line through at least two samples.
+fn fit_open(job: &Job, samples: &[Sample]) -> Contour {
+    let track = Track::new(samples, job.prices);
+    let links = knots::open_chain(&track, job.prices);
+    let mut segments = segments(&track, &links);
+    segments[0].start = links[0].1.cubic.p0;
+    segments.push(Segment::line(links[links.len() - 1].1.cubic.p3));
+    Contour { is_open: true, ..Contour::new(segments) }
+}
+
+/// The links, each started where it meets the one before.
+fn segments(track: &Track, links: &[Link]) -> Vec<Segment> {
+    let pairs = links.iter().zip(links.iter().cycle().skip(links.len() - 1));
+    let segments = pairs.map(|((sample, fit), (_, before))| {
+        let (a, b) = (before.cubic, fit.cubic);
+        let start = joint(track.point(*sample), [(a.p3, a.p3 - a.p2), (b.p0, b.p1 - b.p0)]);
+        if fit.is_line { Segment::line(start) } else { Segment { start, ..Segment::curve(b) } }
     });
-    Some(Contour::new(segments.collect()))
+    segments.collect()
 }
 
 /// Where two segments meet, given the end and the direction of each: at the crossing of their

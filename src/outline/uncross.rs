@@ -147,12 +147,7 @@ fn keep_true_outline(contours: &mut Vec<Contour>) {
         }
         return;
     }
-    let flatten = |cubic: CubicBez| {
-        let steps = flat_steps(&cubic, FLATNESS);
-        (0..steps).map(move |step| cubic.eval(step as f64 / steps as f64))
-    };
-    let polygons: Vec<Vec<Point>> =
-        contours.iter().map(|contour| contour.cubics().flat_map(flatten).collect()).collect();
+    let polygons: Vec<_> = contours.iter().map(|contour| contour.polygon(FLATNESS)).collect();
     let bounds: Vec<Rect> =
         polygons.iter().map(|polygon| crate::scene::bounds_of(polygon)).collect();
     let mut index = 0;

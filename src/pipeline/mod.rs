@@ -13,11 +13,11 @@ use crate::job::Job;
 use crate::objective::Prices;
 use crate::propose::contours;
 use crate::propose::hierarchy::{Hierarchy, Thresholds};
-use crate::raster::{Cpu, Evaluation};
+use crate::raster::{Cpu, Evaluation, Stroking};
 use crate::refine::LowestErrors;
 use crate::scene::{Contour, Layer, Paint, Rgba, Scene, Shape};
 use crate::stack::Stack;
-use crate::{Bitmap, Cancel, Error, Options, Progress, edit, outline, refine};
+use crate::{Bitmap, Cancel, Error, Options, Progress, Strokes, edit, outline, refine};
 
 /// No more layers are tried after this many in a row have found nothing to add.
 const MOST_FAILURES: usize = 3;
@@ -41,17 +41,12 @@ pub fn vectorize_with(
 }
 
 /// The drawing, and its value of the objective.
-fn trace(
-    bitmap: &Bitmap,
-    options: &Options,
-    effort: Effort,
-    control: &Control,
-) -> (Scene, f64) {
+fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) -> (Scene, f64) {
     let job = &Job {
         bitmap,
-        backend: &Cpu::new(bitmap),
+        backend: &Stroking(Cpu::new(bitmap)),
         control,
-        prices: Prices::new(bitmap, options.detail),
+        prices: Prices::new(bitmap, options),
         max_paths: options.max_paths.unwrap_or(usize::MAX),
         background: bitmap.is_opaque(),
     };
@@ -65,9 +60,12 @@ fn trace(
         outline::refit(job, &mut shapes);
     }
     if effort.refits > 0 && !control.should_stop() {
-        tidy(job, &mut shapes);
+        tidy(job, &mut shapes, options.strokes);
     }
     add_layers(job, &mut shapes, effort, rng);
+    if options.strokes == Strokes::Always {
+        edit::find_strokes(job, &mut shapes, Strokes::Always);
+    }
     control.report("refining", 0.85);
     let evaluation = match effort.last_sweeps {
         0 => job.evaluate(&shapes),
@@ -79,15 +77,22 @@ fn trace(
 
     control.report("done", 1.0);
     let layers = Layer::group(shapes, bitmap.pixels.len() as f64, job.background);
-    (Scene { width: bitmap.width, height: bitmap.height, layers, decimals }, objective)
+    (
+        Scene {
+            width: bitmap.width,
+            height: bitmap.height,
+            layers,
+            decimals,
+            elements: options.primitives,
+        },
+        objective,
+    )
 }
 
 /// White under an opaque picture, and nothing under any other.
 fn blank(job: &Job) -> Vec<Shape> {
     let contours = vec![Contour::rectangle(job.bitmap.window().rect())];
-    Vec::from_iter(
-        job.background.then_some(Shape { contours, paint: Paint::Solid(Rgba([1.0; 4])) }),
-    )
+    Vec::from_iter(job.background.then_some(Shape::filled(contours, Paint::Solid(Rgba([1.0; 4])))))
 }
 
 /// The hierarchy's regions as shapes, at the thresholds that `search` finds best.
@@ -152,13 +157,15 @@ fn polish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
     evaluation
 }
 
-/// Gives outlines sharp corners, straight lines and smooth joints where they nearly have them.
-fn tidy(job: &Job, shapes: &mut Vec<Shape>) {
+/// Gives the drawing sharp corners, strokes, straight lines and smooth joints where it nearly has them.
+fn tidy(job: &Job, shapes: &mut Vec<Shape>, strokes: Strokes) {
     edit::sharpen_corners(job, shapes);
+    if strokes != Strokes::Never {
+        edit::find_strokes(job, shapes, Strokes::Auto);
+    }
     let evaluation = job.evaluate(shapes);
     edit::straighten(job, shapes, &evaluation);
     edit::smooth_joints(job, shapes, &evaluation);
-    *shapes = refine::step(job, shapes, &evaluation, 1.0);
 }
 
 /// Polishes, and then makes exact what refinement would move again.

@@ -9,9 +9,9 @@ const SEEDS: u64 = 2;
 
 /// The geometric mean of the objective, over the pictures and the seeds.
 fn mean_objective(pictures: &[Bitmap], max_paths: Option<usize>, effort: Effort) -> f64 {
-    let runs = pictures.par_iter().flat_map(|bitmap| {
-        (0..SEEDS).into_par_iter().map(move |seed| (bitmap, seed))
-    });
+    let runs = pictures
+        .par_iter()
+        .flat_map(|bitmap| (0..SEEDS).into_par_iter().map(move |seed| (bitmap, seed)));
     let logarithms = runs.map(|(bitmap, seed)| {
         let options = Options { seed, max_paths, ..Options::default() };
         trace(bitmap, &options, effort, &Control::unlimited()).1.ln()

@@ -10,15 +10,20 @@
 //! through. The loss is Σ |I − target|². The derivative of α is an integral along the outline.
 
 mod cpu;
+mod strokes;
 #[cfg(test)]
 mod tests;
 
 use std::iter::repeat_n;
 
+use kurbo::CubicBez;
+use nalgebra::SVector;
+
 use crate::bitmap::{Bitmap, Labels, Window};
 use crate::scene::{Moments, Shape};
 
 pub(crate) use cpu::Cpu;
+pub(crate) use strokes::Stroking;
 
 /// Draws stacks of shapes and compares them with the one target that it was made for.
 pub(crate) trait Backend: Sync {
@@ -73,6 +78,15 @@ pub(crate) struct ShapeTerms {
     pub moments: Moments,
     /// How much the squared error would rise without this shape.
     pub gain: f64,
+    /// Of a stroke's width.
+    pub width: Spring,
+}
+
+/// Adding d to a length changes the loss by about `stiffness·d² − 2·pull·d`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spring {
+    pub stiffness: f32,
+    pub pull: f32,
 }
 
 /// What one pixel says of the bit of outline inside it: moving that outwards by d px changes the
@@ -97,7 +111,7 @@ impl Evaluation {
     /// Takes out the terms of the `shapes` that are not kept, as if those did not overlap.
     pub fn retain(&mut self, shapes: &[Shape], keep: &[bool]) {
         let mut kept =
-            shapes.iter().zip(keep).flat_map(|(shape, &keep)| repeat_n(keep, shape.nodes()));
+            shapes.iter().zip(keep).flat_map(|(shape, &keep)| repeat_n(keep, shape.segments()));
         self.segments.retain(|_| kept.next() == Some(true));
         let mut kept = keep.iter();
         self.shapes.retain(|terms| {
@@ -136,10 +150,15 @@ impl SegmentTerms {
     }
 }
 
+/// A cubic's control points, in the order of [`SegmentTerms`].
+pub(crate) fn coordinates(CubicBez { p0, p1, p2, p3 }: CubicBez) -> SVector<f64, 8> {
+    [p0.x, p0.y, p1.x, p1.y, p2.x, p2.y, p3.x, p3.y].into()
+}
+
 /// Cuts a list with one entry for each segment into one slice for each shape.
 pub(crate) fn by_shape<'a, T>(shapes: &[Shape], mut list: &'a [T]) -> Vec<&'a [T]> {
     shapes
         .iter()
-        .map(|shape| list.split_off(..shape.nodes()).expect("one entry for each segment"))
+        .map(|shape| list.split_off(..shape.segments()).expect("one entry for each segment"))
         .collect()
 }

@@ -47,7 +47,7 @@ pub(crate) fn adam(
         Request { lowest_errors: Some(&lowest.0), ..Request::over(job.bitmap.window().crop(room)) };
     let mut shapes: Vec<_> =
         below.iter().filter(|shape| shape.bounds().overlaps(room)).cloned().collect();
-    let (top, first) = (shapes.len(), shapes.iter().map(Shape::nodes).sum::<usize>());
+    let (top, first) = (shapes.len(), shapes.iter().map(Shape::segments).sum::<usize>());
     shapes.push(path.clone());
 
     let mut loops: Vec<Vec<Point>> = path.contours.iter().map(control_points).collect();

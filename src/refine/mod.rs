@@ -8,7 +8,7 @@ mod primitive;
 use rayon::prelude::*;
 
 use crate::job::Job;
-use crate::raster::{Evaluation, by_shape};
+use crate::raster::{Evaluation, SegmentTerms, Spring, by_shape};
 use crate::scene::Shape;
 
 pub(crate) use adam::{LowestErrors, adam};
@@ -52,23 +52,39 @@ pub(crate) fn step(
     evaluation: &Evaluation,
     damping: f64,
 ) -> Vec<Shape> {
-    let canvas = job.bitmap.window().rect();
     let parts = (shapes, by_shape(shapes, &evaluation.segments), &evaluation.shapes);
     let moved = parts.into_par_iter().enumerate().map(|(index, (shape, terms, own))| {
         let mut shape = shape.clone();
         if index >= job.fixed() {
-            for (contour, terms) in shape.contours_with(terms) {
-                match contour.primitive {
-                    Some(primitive) => primitive::step(contour, primitive, terms, canvas, damping),
-                    None => newton::step(contour, terms, canvas, damping),
-                }
-            }
+            move_outline(job, &mut shape, terms, own.width, damping);
         }
-        if own.moments.weight() > 0.1 {
+        if own.moments.weight() > 0.1 && !shape.paint.stops().fitted {
             let opaque = shape.paint.is_opaque() || own.moments.is_opaque();
             shape.paint = own.moments.paint(opaque, job.prices.gradient().into());
         }
         shape
     });
     moved.collect()
+}
+
+/// One damped step of a shape's contours, and of its stroke's width.
+pub(crate) fn move_outline(
+    job: &Job,
+    shape: &mut Shape,
+    terms: &[SegmentTerms],
+    width: Spring,
+    damping: f64,
+) {
+    let canvas = job.bitmap.window().rect();
+    for (contour, terms) in shape.contours_with(terms) {
+        match contour.primitive {
+            Some(primitive) => primitive::step(contour, primitive, terms, canvas, damping),
+            None => newton::step(contour, terms, canvas, damping),
+        }
+    }
+    if let Some(stroke) = &mut shape.stroke {
+        let change =
+            f64::from(width.pull) / (f64::from(width.stiffness) * (1.0 + 0.01 * damping) + 1e-3);
+        stroke.width += change.clamp(-0.3 * stroke.width, 0.5);
+    }
 }

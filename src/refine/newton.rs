@@ -71,7 +71,7 @@ pub(super) fn with_walls(
 ) -> SegmentTerms {
     const PROBES: u32 = 8;
     let cubic = contour.cubic(index);
-    if canvas.inflate(-0.01, -0.01).contains_rect(control_box(&cubic)) {
+    if index == contour.nodes() || canvas.inflate(-0.01, -0.01).contains_rect(control_box(&cubic)) {
         return terms;
     }
     let stiffness = (rough_length(&cubic) / f64::from(PROBES)) as f32;

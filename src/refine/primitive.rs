@@ -1,10 +1,10 @@
 //! One damped Gauss-Newton step of a contour that a primitive describes.
 
-use kurbo::{CubicBez, Rect};
+use kurbo::Rect;
 use nalgebra::{Matrix6, SMatrix, SVector};
 
 use super::newton::{LONGEST_STEP, with_walls};
-use crate::raster::SegmentTerms;
+use crate::raster::{SegmentTerms, coordinates};
 use crate::scene::{Contour, Parameters, Primitive};
 
 /// The change of a parameter, in px or radians, from which its effect is measured.
@@ -20,9 +20,6 @@ pub(super) fn step(
     canvas: Rect,
     damping: f64,
 ) {
-    let flat = |CubicBez { p0, p1, p2, p3 }| {
-        SVector::from([p0.x, p0.y, p1.x, p1.y, p2.x, p2.y, p3.x, p3.y])
-    };
     let nudged: Vec<_> = primitive
         .free()
         .map(|index| (index, primitive.moved(Parameters::ith(index, NUDGE)).contour()))
@@ -33,7 +30,7 @@ pub(super) fn step(
         for (column, other) in &nudged {
             jacobian.set_column(
                 *column,
-                &((flat(other.cubic(index)) - flat(contour.cubic(index))) / NUDGE),
+                &((coordinates(other.cubic(index)) - coordinates(contour.cubic(index))) / NUDGE),
             );
         }
         let terms = with_walls(*terms, contour, index, canvas);

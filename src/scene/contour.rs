@@ -2,7 +2,7 @@
 
 use std::iter::once;
 
-use kurbo::{CubicBez, ParamCurveArea, PathEl, Point, Rect, Vec2};
+use kurbo::{CubicBez, ParamCurve, ParamCurveArea, PathEl, Point, Rect, Vec2};
 
 use super::Primitive;
 
@@ -39,16 +39,23 @@ pub(crate) struct Contour {
     pub segments: Vec<Segment>,
     /// What the segments follow from. While it is set, they change only through it.
     pub primitive: Option<Primitive>,
+    /// A stroke's line may be open. Its last segment then only holds the end, and is not drawn.
+    pub is_open: bool,
 }
 
 impl Contour {
     pub fn new(segments: Vec<Segment>) -> Self {
-        Self { segments, primitive: None }
+        Self { segments, primitive: None, is_open: false }
     }
 
     pub fn rectangle(Rect { x0, y0, x1, y1 }: Rect) -> Self {
         let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)];
         Self::new(corners.map(|corner| Segment::line(corner.into())).to_vec())
+    }
+
+    /// How many segments are drawn.
+    pub fn nodes(&self) -> usize {
+        self.segments.len() - usize::from(self.is_open)
     }
 
     pub fn next(&self, index: usize) -> usize {
@@ -65,6 +72,22 @@ impl Contour {
 
     pub fn cubics(&self) -> impl Iterator<Item = CubicBez> {
         (0..self.segments.len()).map(|index| self.cubic(index))
+    }
+
+    /// Points whose chords stay within `tolerance` px.
+    pub fn polygon(&self, tolerance: f64) -> Vec<Point> {
+        let flatten = |cubic: CubicBez| {
+            let steps = flat_steps(&cubic, tolerance);
+            (0..steps).map(move |step| cubic.eval(step as f64 / steps as f64))
+        };
+        self.cubics().flat_map(flatten).collect()
+    }
+
+    /// Makes two cubics of one, with a smooth joint.
+    pub fn halve(&mut self, index: usize) {
+        let (first, second) = self.cubic(index).subdivide();
+        self.segments[index].handles = Some([first.p1, first.p2]);
+        self.segments.insert(index + 1, Segment { smooth: true, ..Segment::curve(second) });
     }
 
     /// The enclosed area in px², negative for a hole.
@@ -106,7 +129,8 @@ impl Contour {
                 None => (next != 0).then_some(PathEl::LineTo(end)),
             }
         });
-        once(PathEl::MoveTo(self.segments[0].start)).chain(sides).chain(once(PathEl::ClosePath))
+        let close = (!self.is_open).then_some(PathEl::ClosePath);
+        once(PathEl::MoveTo(self.segments[0].start)).chain(sides).chain(close)
     }
 }
 

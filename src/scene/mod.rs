@@ -5,6 +5,8 @@ mod layers;
 mod moments;
 mod paint;
 mod primitive;
+mod ramp;
+mod stroke;
 
 use kurbo::{BezPath, CubicBez, Rect};
 
@@ -12,9 +14,12 @@ pub(crate) use contour::{
     Contour, Segment, basis, bounds_of, control_box, flat_steps, rough_length, turn, winding,
 };
 pub(crate) use moments::{Moments, OPAQUE};
-pub(crate) use paint::{Color, Ramp, share_of};
-pub use paint::{Paint, Rgba, Stop};
+pub(crate) use paint::{Color, MOST_STOPS, share_of};
+pub use paint::{Paint, Rgba, Stop, Stops};
 pub(crate) use primitive::{Form, Parameters, Primitive};
+pub(crate) use ramp::Ramp;
+pub(crate) use stroke::Source;
+pub use stroke::{Cap, Join, Stroke};
 
 /// A vector drawing, in the pixel coordinates of the bitmap that it was traced from.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +33,8 @@ pub struct Scene {
     pub layers: Vec<Layer>,
     /// The decimals of a coordinate that matter at the precision of this drawing.
     pub(crate) decimals: u32,
+    /// Whether a shape that is one primitive is written as that element.
+    pub(crate) elements: bool,
 }
 
 /// A named group of shapes.
@@ -40,13 +47,15 @@ pub struct Layer {
     pub shapes: Vec<Shape>,
 }
 
-/// Closed outlines, filled with one paint by the non-zero rule.
+/// Closed outlines that are filled by the non-zero rule, or lines that are stroked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     /// Outer contours run clockwise on screen, holes the other way.
     pub(crate) contours: Vec<Contour>,
-    /// What fills the shape.
+    /// The paint of the stroke if there is one, and otherwise of the fill.
     pub paint: Paint,
+    /// The pen, if the shape is stroked.
+    pub stroke: Option<Stroke>,
 }
 
 impl Scene {
@@ -57,13 +66,27 @@ impl Scene {
 }
 
 impl Shape {
-    /// The outline: closed subpaths of lines and cubics.
+    pub(crate) fn filled(contours: Vec<Contour>, paint: Paint) -> Self {
+        Self { contours, paint, stroke: None }
+    }
+
+    /// What fills the shape, if anything does.
+    pub fn fill(&self) -> Option<Paint> {
+        self.stroke.map_or(Some(self.paint), |stroke| stroke.fill)
+    }
+
+    /// Subpaths of lines and cubics. Only those of a stroke may be open.
     pub fn path(&self) -> BezPath {
         self.contours.iter().flat_map(Contour::elements).collect()
     }
 
-    /// How many nodes a node editor shows.
+    /// How many lines and cubics the path has.
     pub fn nodes(&self) -> usize {
+        self.contours.iter().map(Contour::nodes).sum()
+    }
+
+    /// How many segments it has, with the undrawn one of each open line.
+    pub(crate) fn segments(&self) -> usize {
         self.contours.iter().map(|contour| contour.segments.len()).sum()
     }
 
@@ -85,6 +108,8 @@ impl Shape {
 
     /// A box that holds the shape: that of its control points.
     pub(crate) fn bounds(&self) -> Rect {
-        self.cubics().map(|cubic| control_box(&cubic)).reduce(|a, b| a.union(b)).unwrap_or_default()
+        let boxes = self.cubics().map(|cubic| control_box(&cubic));
+        let margin = self.stroke.map_or(0.0, |stroke| 0.5 * stroke.width);
+        boxes.reduce(|a, b| a.union(b)).unwrap_or_default().inflate(margin, margin)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use kurbo::{Point, Vec2};
 use nalgebra::Vector4;
 
-use super::{Color, Paint, Rgba};
+use super::{Color, Paint, Rgba, Stops};
 
 /// How far a gradient reaches from the centroid, in standard deviations: to a square's corner.
 const REACH: f64 = 2.45;
@@ -88,7 +88,7 @@ impl Moments {
             }
             (self.centre() + slope.direction * reach * side, color)
         });
-        Paint::Linear { start, end, colors: [from, to] }
+        Paint::Linear { start, end, stops: Stops::between(from, to) }
     }
 
     /// Maximises uᵀCCᵀu / uᵀSu, where S is the scatter of place and C that of place with colour.

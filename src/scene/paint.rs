@@ -1,6 +1,11 @@
-//! What fills a shape.
+//! Colours and gradients.
+
+use std::ops::Deref;
 
 use kurbo::{Point, Vec2};
+
+/// The most stops that a gradient has.
+pub(crate) const MOST_STOPS: usize = 6;
 
 /// Premultiplied RGBA from 0 to 1: the space in which all errors are measured.
 pub(crate) type Color = nalgebra::Vector4<f32>;
@@ -32,30 +37,68 @@ pub struct Stop {
     pub color: Rgba,
 }
 
-/// What fills a shape.
+/// The colours of a paint, by rising offset.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stops {
+    list: [Stop; MOST_STOPS],
+    count: usize,
+    /// Whether they were fitted to pixels, which tell more than the sums that refinement has.
+    pub(crate) fitted: bool,
+}
+
+impl Stops {
+    pub(crate) fn new(stops: &[Stop]) -> Self {
+        let list = std::array::from_fn(|index| stops[index.min(stops.len() - 1)]);
+        Self { list, count: stops.len(), fitted: false }
+    }
+
+    pub(crate) fn between(from: Rgba, to: Rgba) -> Self {
+        Self::new(&[Stop { offset: 0.0, color: from }, Stop { offset: 1.0, color: to }])
+    }
+}
+
+impl Deref for Stops {
+    type Target = [Stop];
+
+    fn deref(&self) -> &[Stop] {
+        &self.list[..self.count]
+    }
+}
+
+/// What a shape is painted with. Beyond its first and last stop, a gradient keeps their colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Paint {
     /// One colour.
     Solid(Rgba),
-    /// A linear gradient. Beyond its ends it keeps their colours.
+    /// A linear gradient.
     Linear {
         /// Where the offset is 0.
         start: Point,
         /// Where the offset is 1.
         end: Point,
-        /// The colours at `start` and at `end`.
-        colors: [Rgba; 2],
+        /// The colours on the way.
+        stops: Stops,
+    },
+    /// A circular or elliptical gradient.
+    Radial {
+        /// Where the offset is 0.
+        centre: Point,
+        /// Half the axes of the ellipse on which the offset is 1.
+        radii: Vec2,
+        /// From the x axis to the first of them, in radians, clockwise on screen.
+        angle: f64,
+        /// The colours on the way out.
+        stops: Stops,
     },
 }
 
 impl Paint {
     /// The paint's colours in order; a solid paint has one.
-    pub fn stops(&self) -> Vec<Stop> {
-        let stop = |offset, color| Stop { offset, color };
+    pub fn stops(&self) -> Stops {
         match *self {
-            Self::Solid(color) => vec![stop(0.0, color)],
-            Self::Linear { colors: [from, to], .. } => vec![stop(0.0, from), stop(1.0, to)],
+            Self::Solid(color) => Stops::new(&[Stop { offset: 0.0, color }]),
+            Self::Linear { stops, .. } | Self::Radial { stops, .. } => stops,
         }
     }
 
@@ -64,45 +107,7 @@ impl Paint {
     }
 
     pub(crate) fn is_opaque(&self) -> bool {
-        match self {
-            Self::Solid(color) => color.0[3] == 1.0,
-            Self::Linear { colors, .. } => colors.iter().all(|color| color.0[3] == 1.0),
-        }
-    }
-
-    pub(crate) fn ramp(&self) -> Ramp {
-        match *self {
-            Self::Solid(color) => {
-                Ramp { from: color.0.into(), change: Color::zeros(), offset: [0.0; 3] }
-            }
-            Self::Linear { start, end, colors: [from, to] } => {
-                let rate: Vec2 = (end - start) / (end - start).hypot2().max(f64::EPSILON);
-                let at_origin = rate.dot(Point::new(0.5, 0.5) - start);
-                Ramp {
-                    from: from.0.into(),
-                    change: Color::from(to.0) - Color::from(from.0),
-                    offset: [rate.x, rate.y, at_origin].map(|value| value as f32),
-                }
-            }
-        }
-    }
-}
-
-/// A paint made ready for sampling. As in SVG, it interpolates straight colours.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ramp {
-    pub from: Color,
-    pub change: Color,
-    /// The gradient's offset at the centre of pixel (x, y) is `offset · (x, y, 1)`.
-    pub offset: [f32; 3],
-}
-
-impl Ramp {
-    #[inline(always)]
-    pub fn at(&self, x: i32, y: i32) -> Color {
-        let [per_x, per_y, base] = self.offset;
-        let offset = (per_x * x as f32 + per_y * y as f32 + base).clamp(0.0, 1.0);
-        Rgba((self.from + self.change * offset).into()).premultiplied()
+        self.stops().iter().all(|stop| stop.color.0[3] == 1.0)
     }
 }
 

@@ -105,6 +105,6 @@ impl Primitive {
                 segments.push(Segment { start: frame * (corner + ends[1]), handles: None, smooth });
             }
         }
-        Contour { segments, primitive: Some(self) }
+        Contour { primitive: Some(self), ..Contour::new(segments) }
     }
 }

@@ -5,6 +5,7 @@
 //! tint a region nor form one.
 
 mod atoms;
+mod bands;
 mod graph;
 mod region;
 mod slivers;
@@ -81,10 +82,12 @@ impl<'a> Hierarchy<'a> {
 
     /// The regions at these thresholds; coarser ones if there would be more than paths allowed.
     pub fn cut(&self, thresholds: Thresholds) -> Regions {
-        let graph = self.merge(thresholds);
+        let mut graph = self.merge(thresholds);
+        let price =
+            |length: f32| thresholds.border * self.job.prices.node * (length + thresholds.overhead);
+        let paints = bands::merge_bands(self.job, &self.atoms, &mut graph, price);
         let mut labels = self.atoms.labels.clone();
         labels.rename(&graph.homes);
-        let paints: Vec<_> = graph.clusters.iter().map(Region::paint).collect();
         let ramps: Vec<_> = paints
             .iter()
             .map(|paint| paint.unwrap_or(Paint::solid(Color::zeros())).ramp())

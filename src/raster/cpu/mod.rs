@@ -69,7 +69,7 @@ impl Backend for Cpu<'_> {
             .collect();
         let mut total = Evaluation {
             loss: 0.0,
-            segments: vec![SegmentTerms::default(); shapes.iter().map(Shape::nodes).sum()],
+            segments: vec![SegmentTerms::default(); shapes.iter().map(Shape::segments).sum()],
             shapes: vec![ShapeTerms::default(); shapes.len()],
             edges: Vec::with_capacity(parts.iter().map(|part| part.edges.len()).sum()),
         };
@@ -133,7 +133,7 @@ fn bands(shapes: &[Shape], window: Window) -> Vec<Band> {
                 }
             }
         }
-        first += shape.nodes() as u32;
+        first += shape.segments() as u32;
     }
     bands
 }

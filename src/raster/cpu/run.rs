@@ -4,7 +4,7 @@ use fearless_simd::{f32x16, prelude::*, u8x64, u32x16};
 
 use super::Fill;
 use super::sweep::Layer;
-use crate::scene::Ramp;
+use crate::scene::{Color, Ramp};
 
 pub(super) const LANES: usize = 16;
 
@@ -47,17 +47,36 @@ pub(super) fn store<S: Simd>(simd: S, planes: Planes<S>, pixels: &mut [[u8; 4]])
     pixels.iter_mut().zip(words.to_array()).for_each(|(pixel, word)| *pixel = word.to_le_bytes());
 }
 
+#[inline(always)]
+fn splat<S: Simd>(simd: S, color: Color) -> Planes<S> {
+    let mut planes = [f32x16::splat(simd, 0.0); 4];
+    for (channel, plane) in planes.iter_mut().enumerate() {
+        *plane = f32x16::splat(simd, color[channel]);
+    }
+    planes
+}
+
 /// [`Ramp::at`] for the columns `x`.
 #[inline(always)]
 pub(super) fn paint<S: Simd>(ramp: &Ramp, x: f32x16<S>, y: i32) -> Planes<S> {
-    let [per_x, per_y, base] = ramp.offset;
-    let offset = x.mul_add(per_x, per_y * y as f32 + base).clamp(0.0, 1.0);
-    let alpha = offset.mul_add(ramp.change.w, ramp.from.w);
-    let mut planes = [alpha; 4];
-    for (channel, plane) in planes[..3].iter_mut().enumerate() {
-        *plane *= offset.mul_add(ramp.change[channel], ramp.from[channel]);
+    if ramp.legs().is_empty() {
+        return splat(x.simd, ramp.solid);
     }
-    planes
+    let [u, v] = ramp.axes;
+    let mut offset = x.mul_add(u[0], u[1] * y as f32 + u[2]);
+    if ramp.is_radial {
+        let across = x.mul_add(v[0], v[1] * y as f32 + v[2]);
+        offset = offset.mul_add(offset, across * across).sqrt();
+    }
+    let mut planes = splat(x.simd, ramp.first);
+    for leg in ramp.legs() {
+        let share = ((offset - leg.start) * leg.rate).clamp(0.0, 1.0);
+        for (channel, plane) in planes.iter_mut().enumerate() {
+            *plane = share.mul_add(leg.change[channel], *plane);
+        }
+    }
+    let [r, g, b, alpha] = planes;
+    [r * alpha, g * alpha, b * alpha, alpha]
 }
 
 #[inline(always)]

@@ -88,7 +88,7 @@ impl fmt::Display for Case {
 }
 
 fn shape(contours: Vec<Contour>, paint: Paint) -> Shape {
-    Shape { contours, paint }
+    Shape::filled(contours, paint)
 }
 
 fn contour(segments: Vec<Segment>) -> Contour {

@@ -1,0 +1,96 @@
+//! Fills, strokes and gradients.
+
+use xmltree::{Element, XMLNode};
+
+use super::path_data::rounded;
+use super::{element, set};
+use crate::scene::{Cap, Join, Paint, Rgba, Shape};
+
+/// Three decimals tell all 256 levels apart.
+const FRACTION: u32 = 3;
+
+/// The gradients of a document. Shapes with the same paint share one.
+#[derive(Default)]
+pub(super) struct Gradients {
+    pub elements: Vec<XMLNode>,
+    /// The number of each that several shapes may have.
+    shared: Vec<(Paint, usize)>,
+}
+
+impl Gradients {
+    /// Gives `element` the shape's fill and stroke.
+    pub fn paint(&mut self, element: &mut Element, shape: &Shape) {
+        match shape.fill() {
+            Some(paint) => self.set(element, "fill", paint),
+            None => set(element, "fill", "none"),
+        }
+        let Some(stroke) = shape.stroke else { return };
+        self.set(element, "stroke", shape.paint);
+        set(element, "stroke-width", rounded(stroke.width, 2));
+        if stroke.cap == Cap::Round {
+            set(element, "stroke-linecap", "round");
+        }
+        if stroke.join == Join::Round {
+            set(element, "stroke-linejoin", "round");
+        }
+    }
+
+    fn set(&mut self, element: &mut Element, key: &str, paint: Paint) {
+        if let Paint::Solid(color) = paint {
+            return set_color(element, key, &format!("{key}-opacity"), color);
+        }
+        let known = self.shared.iter().find(|(known, _)| *known == paint);
+        let number = known.map_or(self.elements.len(), |&(_, number)| number);
+        if number == self.elements.len() {
+            self.elements.push(XMLNode::Element(gradient(paint, number)));
+            self.shared.extend(paint.stops().fitted.then_some((paint, number)));
+        }
+        set(element, key, format!("url(#g{number})"));
+    }
+}
+
+fn gradient(paint: Paint, number: usize) -> Element {
+    let (name, values, transform) = match paint {
+        Paint::Solid(_) => unreachable!("a solid paint is no gradient"),
+        Paint::Linear { start, end, .. } => (
+            "linearGradient",
+            vec![("x1", start.x), ("y1", start.y), ("x2", end.x), ("y2", end.y)],
+            None,
+        ),
+        Paint::Radial { centre, radii, .. } if radii.x == radii.y => {
+            ("radialGradient", vec![("cx", centre.x), ("cy", centre.y), ("r", radii.x)], None)
+        }
+        Paint::Radial { centre, radii, angle, .. } => {
+            let [x, y, angle, squeeze] =
+                [(centre.x, 1), (centre.y, 1), (angle.to_degrees(), 2), (radii.y / radii.x, 4)]
+                    .map(|(value, decimals)| rounded(value, decimals));
+            let transform = format!("translate({x} {y})rotate({angle})scale(1 {squeeze})");
+            ("radialGradient", vec![("cx", 0.0), ("cy", 0.0), ("r", radii.x)], Some(transform))
+        }
+    };
+    let attributes = [("id", format!("g{number}"))]
+        .into_iter()
+        .chain(values.into_iter().map(|(key, value)| (key, rounded(value, 1))))
+        .chain(transform.map(|transform| ("gradientTransform", transform)));
+    let mut gradient = element(name, attributes);
+    set(&mut gradient, "gradientUnits", "userSpaceOnUse");
+    for stop in paint.stops().iter() {
+        let mut node = element("stop", [("offset", rounded(stop.offset.into(), FRACTION))]);
+        set_color(&mut node, "stop-color", "stop-opacity", stop.color);
+        gradient.children.push(XMLNode::Element(node));
+    }
+    gradient
+}
+
+fn set_color(element: &mut Element, color_key: &str, opacity_key: &str, Rgba(color): Rgba) {
+    let [r, g, b, a] = color.map(|channel| (channel * 255.0).round() as u8);
+    let hex = if [r, g, b].iter().all(|channel| channel % 17 == 0) {
+        format!("#{:x}{:x}{:x}", r / 17, g / 17, b / 17)
+    } else {
+        format!("#{r:02x}{g:02x}{b:02x}")
+    };
+    set(element, color_key, hex);
+    if a < u8::MAX {
+        set(element, opacity_key, rounded(color[3].into(), FRACTION));
+    }
+}

@@ -1,0 +1,145 @@
+//! The visible outline of a ribbon, and the stretches of centre line that it tells of.
+//!
+//! A stroke is what a disc sweeps. So half a width inwards from any point of its outline lies a
+//! point of its centre line, even at a crossing, where the other side is missing.
+
+use kurbo::{ParamCurve, ParamCurveDeriv, Point, Vec2};
+
+use super::grid::Grid;
+use super::width::FACING;
+use crate::scene::{Contour, rough_length};
+
+/// Where the centre moves slower than this share of the outline, the disc turns on the spot.
+const PIVOT: f64 = 0.35;
+/// A greater turn between neighbours, as a cosine, is a corner.
+const CORNER: f64 = 0.9;
+
+/// A point with a unit direction of travel.
+#[derive(Clone, Copy)]
+pub(super) struct Pose {
+    pub point: Point,
+    pub direction: Vec2,
+}
+
+pub(super) struct Rim {
+    /// About 1 px apart, with the curvature at each.
+    pub poses: Vec<(Pose, f64)>,
+    grid: Grid,
+    pub radius: f64,
+    /// By how much, in px, a disc may overhang the outline.
+    pub tolerance: f64,
+    /// By how much the width may differ where the middle is taken between two sides.
+    slack: f64,
+}
+
+impl Rim {
+    pub fn new(
+        contours: &[&Contour],
+        width: f64,
+        slack: f64,
+        is_hidden: &impl Fn(Point) -> bool,
+    ) -> Self {
+        let mut poses = Vec::new();
+        for cubic in contours.iter().flat_map(|contour| contour.cubics()) {
+            let (steps, speeds) = (rough_length(&cubic).ceil(), cubic.deriv());
+            for t in (0..steps as u32).map(|step| (f64::from(step) + 0.5) / steps) {
+                let (point, velocity) = (cubic.eval(t), speeds.eval(t).to_vec2());
+                let speed = velocity.hypot2().sqrt().max(1e-9);
+                let direction = velocity / speed;
+                let curvature = direction.cross(speeds.deriv().eval(t).to_vec2()) / (speed * speed);
+                if !(is_hidden(point) && is_hidden(point - direction.turn_90() * 0.5)) {
+                    poses.push((Pose { point, direction }, curvature));
+                }
+            }
+        }
+        let grid = Grid::new(poses.iter().map(|(pose, _)| pose.point), 0.5 * width + 1.0);
+        Self {
+            poses,
+            grid,
+            radius: 0.5 * width,
+            tolerance: (0.25 + 0.06 * width).max(0.5 * slack),
+            slack,
+        }
+    }
+
+    fn nearest(&self, point: Point, counts: impl Fn(&Pose) -> bool) -> Option<Pose> {
+        let near = self.grid.near(point).map(|index| self.poses[index].0).filter(counts);
+        near.min_by(|a, b| {
+            a.point.distance_squared(point).total_cmp(&b.point.distance_squared(point))
+        })
+    }
+
+    /// How far inside a point lies; infinite if no visible outline is near.
+    pub fn depth(&self, point: Point) -> f64 {
+        self.nearest(point, |_| true).map_or(f64::INFINITY, |pose| {
+            let offset = point - pose.point;
+            let (inwards, aside) = (pose.direction.cross(offset), pose.direction.dot(offset).abs());
+            if aside < 0.75 { inwards } else { offset.hypot2().sqrt() }
+        })
+    }
+
+    /// Whether the pen can stand here.
+    pub fn admits(&self, centre: Point) -> bool {
+        self.depth(centre) > self.radius - self.tolerance
+    }
+
+    fn centre(&self, &(Pose { point, direction }, curvature): &(Pose, f64)) -> Option<Pose> {
+        if 1.0 - self.radius * curvature < PIVOT {
+            return None;
+        }
+        let inwards = direction.turn_90();
+        let opposite = self.nearest(point + inwards * (2.0 * self.radius), |other| {
+            other.direction.dot(direction) < FACING
+        });
+        let is_across = |offset: &Vec2| {
+            direction.dot(*offset).abs() < 1.0 + 0.2 * self.slack
+                && (inwards.dot(*offset) - 2.0 * self.radius).abs() < self.slack
+        };
+        let centre = match opposite.map(|other| other.point - point).filter(is_across) {
+            Some(offset) => Some(point + inwards * (0.5 * inwards.dot(offset))),
+            None => Some(point + inwards * self.radius).filter(|&centre| self.admits(centre)),
+        };
+        centre.map(|point| Pose { point, direction })
+    }
+
+    /// Smooth stretches of centre line. One that both sides tell of is there once.
+    pub fn runs(&self) -> Vec<Vec<Pose>> {
+        let (mut centres, mut runs) = (Vec::<Pose>::new(), Vec::<std::ops::Range<usize>>::new());
+        for centre in self.poses.iter().filter_map(|pose| self.centre(pose)) {
+            let goes_on = centres.last().is_some_and(|last| {
+                let step = centre.point - last.point;
+                last.direction.dot(centre.direction) > CORNER
+                    && (0.0..3.0).contains(&last.direction.dot(step))
+                    && last.direction.cross(step).abs() < self.tolerance + 0.3
+            });
+            if !goes_on {
+                runs.push(centres.len()..centres.len());
+            }
+            centres.push(centre);
+            runs.last_mut().expect("the first centre starts a run").end += 1;
+        }
+        runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+
+        let reach = self.tolerance + 0.1 * self.radius + 0.3;
+        let grid = Grid::new(centres.iter().map(|centre| centre.point), reach + 1.0);
+        let (mut taken, mut kept) = (vec![false; centres.len()], Vec::new());
+        for run in runs {
+            let is_known = |own: &Pose| {
+                grid.near(own.point).any(|index| {
+                    let (other, offset) = (centres[index], centres[index].point - own.point);
+                    taken[index]
+                        && other.direction.dot(own.direction) < -0.7
+                        && own.direction.dot(offset).abs() < 1.2
+                        && own.direction.cross(offset).abs() < reach
+                })
+            };
+            let is_long = |part: &&[Pose]| {
+                part.len() > 2
+                    && part[0].point.distance(part[part.len() / 2].point) > 0.2 * self.radius
+            };
+            kept.extend(centres[run.clone()].split(is_known).filter(is_long).map(<[_]>::to_vec));
+            taken[run].fill(true);
+        }
+        kept
+    }
+}

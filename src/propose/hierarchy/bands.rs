@@ -1,0 +1,275 @@
+//! Merges bands that blend into each other into one region with a gradient.
+
+use std::collections::BTreeMap;
+
+use kurbo::Point;
+use rayon::prelude::*;
+
+use super::atoms::Atoms;
+use super::graph::{Cluster, Graph};
+use super::region::Region;
+use crate::bitmap::color_of;
+use crate::job::Job;
+use crate::propose::gradient::{Gradient, Pixel};
+use crate::propose::sets::Sets;
+use crate::scene::{Color, Paint};
+
+/// Two regions blend if the colours on the two sides of their border are this near, squared.
+const BLEND: f32 = 0.004;
+/// A region of fewer pixels than this shows no gradient.
+const SMALLEST: f32 = 12.0;
+/// A region of n pixels gets this many times √n samples.
+const SAMPLES: f32 = 2.0;
+/// What a merge is worth, as a multiple of the price of the border that it removes.
+const WORTH: f32 = 1.5;
+/// A search from scratch is tried if adapting leaves less than this many times the allowed error.
+const HOPE: f32 = 8.0;
+
+/// Regions that one paint serves.
+struct Group {
+    members: Vec<usize>,
+    paint: Paint,
+}
+
+/// What the search knows of a region.
+#[derive(Default)]
+struct Band {
+    pixels: Vec<Pixel>,
+    /// The error and the price of its own paint.
+    error: f32,
+    price: f32,
+    is_fitted: bool,
+    /// The regions that it blends into, and what merging with each is worth.
+    blends: Vec<(usize, f32)>,
+}
+
+/// Contracts `graph`, and returns the paint of each region that is left. `border_price` takes the
+/// length of a border.
+pub(super) fn merge_bands(
+    job: &Job,
+    atoms: &Atoms,
+    graph: &mut Graph<Region>,
+    border_price: impl Fn(f32) -> f32,
+) -> Vec<Option<Paint>> {
+    let mut paints: Vec<_> = graph.clusters.iter().map(Region::paint).collect();
+    if job.prices.gradient().is_finite() {
+        // Two seeds may have shared one gradient's bands out between them.
+        for is_first in [true, false] {
+            paints = round(job, atoms, graph, paints, &border_price, is_first);
+        }
+    }
+    paints
+}
+
+/// After the first round, only what has changed is looked at again.
+fn round(
+    job: &Job,
+    atoms: &Atoms,
+    graph: &mut Graph<Region>,
+    mut paints: Vec<Option<Paint>>,
+    border_price: impl Fn(f32) -> f32,
+    is_first: bool,
+) -> Vec<Option<Paint>> {
+    let is_new =
+        |region: usize| is_first || paints[region].is_some_and(|paint| paint.stops().fitted);
+    if !(0..paints.len()).any(is_new) {
+        return paints;
+    }
+    let mut bands: Vec<_> = paints.iter().map(|_| Band::default()).collect();
+    let mut families = Sets::new(bands.len());
+    for ([a, b], length) in blending_borders(atoms, graph) {
+        if (is_new(a) || is_new(b))
+            && [a, b]
+                .iter()
+                .all(|&region| paints[region].is_some() && graph.clusters[region].area >= SMALLEST)
+        {
+            bands[a].blends.push((b, WORTH * border_price(length)));
+            bands[b].blends.push((a, WORTH * border_price(length)));
+            let [a, b] = [a, b].map(|region| families.find(region as u32));
+            families.join(a, b);
+        }
+    }
+    let is_wanted = |region: usize| {
+        !bands[region].blends.is_empty()
+            || (is_first && matches!(paints[region], Some(Paint::Linear { .. })))
+    };
+    let wanted: Vec<_> = (0..bands.len()).map(is_wanted).collect();
+    if !wanted.contains(&true) {
+        return paints;
+    }
+    for (region, pixels) in sample(job, atoms, graph, &wanted).into_iter().enumerate() {
+        let Some(paint) = paints[region] else { continue };
+        let band = &mut bands[region];
+        band.is_fitted = paint.stops().fitted;
+        (band.error, band.price, band.pixels) =
+            (error(paint, &pixels), job.prices.paint(&paint), pixels);
+    }
+
+    // Large regions seed first. Families do not touch, so they can grow at the same time.
+    let mut order: Vec<_> = (0..bands.len())
+        .filter(|&region| !bands[region].pixels.is_empty())
+        .map(|region| (families.find(region as u32), region))
+        .collect();
+    order.sort_by(|a, b| {
+        a.0.cmp(&b.0).then(graph.clusters[b.1].area.total_cmp(&graph.clusters[a.1].area))
+    });
+    let groups: Vec<Vec<Group>> = order
+        .par_chunk_by(|a, b| a.0 == b.0)
+        .map(|family| {
+            let mut taken = std::collections::BTreeSet::new();
+            let seeds = family.iter().take_while(|_| !job.control.should_stop());
+            seeds
+                .filter_map(|&(_, seed)| {
+                    let group = (!taken.contains(&seed))
+                        .then(|| grow(job, &bands, seed, |region| taken.contains(&region)))??;
+                    taken.extend(group.members.iter().copied());
+                    Some(group)
+                })
+                .collect()
+        })
+        .collect();
+
+    let mut sets = Sets::new(bands.len());
+    for Group { members, paint } in groups.into_iter().flatten() {
+        let head = *members.iter().min().expect("a group has its seed");
+        paints[head] = Some(paint);
+        for &member in members.iter().filter(|&&member| member != head) {
+            sets.join(head as u32, member as u32);
+            graph.clusters[head] = graph.clusters[head].merged(&graph.clusters[member]);
+        }
+    }
+    let paints = (0..paints.len())
+        .filter(|&region| sets.find(region as u32) as usize == region)
+        .map(|region| paints[region])
+        .collect();
+    graph.contract(sets);
+    paints
+}
+
+/// Takes in neighbour after neighbour while one gradient serves all. None if that is no better than
+/// what the regions have.
+fn grow(job: &Job, bands: &[Band], seed: usize, is_taken: impl Fn(usize) -> bool) -> Option<Group> {
+    let (mut members, mut pixels) = (vec![seed], bands[seed].pixels.clone());
+    let (mut gradient, mut error) = (None::<Gradient>, bands[seed].error);
+    // The error and the prices of the members as they are.
+    let mut apart = bands[seed].error + bands[seed].price;
+    let mut open: BTreeMap<_, _> = bands[seed].blends.iter().copied().collect();
+    while let Some((&next, &worth)) = open.iter().max_by(|a, b| a.1.total_cmp(b.1)) {
+        open.remove(&next);
+        let (band, before) = (&bands[next], pixels.len());
+        if is_taken(next) || band.pixels.is_empty() {
+            continue;
+        }
+        pixels.extend(&band.pixels);
+        let shared: f32 = band
+            .blends
+            .iter()
+            .filter(|(other, _)| members.contains(other))
+            .map(|(_, worth)| worth)
+            .sum();
+        let allowed = error + band.error + band.price + shared.max(worth);
+        let fits = |gradient: &Gradient| gradient.error() < allowed;
+        let adapted = gradient.as_ref().and_then(|gradient| gradient.adapted(&pixels));
+        let has_hope = adapted
+            .as_ref()
+            .is_none_or(|adapted| adapted.error() - error < HOPE * (allowed - error));
+        match adapted
+            .filter(fits)
+            .or_else(|| has_hope.then(|| Gradient::search(&pixels, job.prices))?.filter(fits))
+        {
+            Some(merged) => {
+                (apart, error, gradient) = (apart + allowed - error, merged.error(), Some(merged));
+                members.push(next);
+                for &(other, worth) in
+                    band.blends.iter().filter(|(other, _)| !members.contains(other))
+                {
+                    *open.entry(other).or_default() += worth;
+                }
+            }
+            None => pixels.truncate(before),
+        }
+    }
+    if gradient.is_none() && (error < job.prices.node || bands[seed].is_fitted) {
+        return None;
+    }
+    let fresh = Gradient::search(&pixels, job.prices);
+    let finished = [gradient, fresh].into_iter().flatten().map(|gradient| {
+        let (paint, error) = gradient.finish(&pixels, job.prices);
+        (paint, error + job.prices.paint(&paint))
+    });
+    let (paint, cost) = finished.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (cost < apart).then_some(Group { members, paint })
+}
+
+fn error(paint: Paint, pixels: &[Pixel]) -> f32 {
+    let ramp = paint.ramp();
+    pixels
+        .iter()
+        .map(|pixel| {
+            pixel.weight
+                * (ramp.at(pixel.point.x as i32, pixel.point.y as i32) - pixel.color).norm_squared()
+        })
+        .sum()
+}
+
+/// The pairs of regions with no edge between them, and the length of their border.
+fn blending_borders(atoms: &Atoms, graph: &Graph<Region>) -> Vec<([usize; 2], f32)> {
+    let colors: Vec<Color> = atoms.graph.clusters.iter().map(|atom| atom.moments.mean()).collect();
+    let mut steps = BTreeMap::<_, [f32; 2]>::new();
+    for border in &atoms.graph.borders {
+        let [a, b] = border.between.map(|atom| graph.homes[atom as usize] as usize);
+        if a != b {
+            let step = (colors[border.between[0] as usize] - colors[border.between[1] as usize])
+                .norm_squared();
+            let [sum, length] = steps.entry([a.min(b), a.max(b)]).or_default();
+            (*sum, *length) = (*sum + step * border.length, *length + border.length);
+        }
+    }
+    steps
+        .into_iter()
+        .filter(|(_, [sum, length])| *sum < BLEND * length)
+        .map(|(pair, [_, length])| (pair, length))
+        .collect()
+}
+
+/// Evenly scattered pixels of each wanted region, without those that are mixed with another.
+fn sample(job: &Job, atoms: &Atoms, graph: &Graph<Region>, wanted: &[bool]) -> Vec<Vec<Pixel>> {
+    // The plastic number's inverse powers as fractions of 2³²: their multiples scatter most evenly.
+    const SCATTER: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da5];
+    let limit = |(region, &wanted): (&Region, &bool)| {
+        if wanted { (SAMPLES / region.area.sqrt() * u32::MAX as f32) as u32 } else { 0 }
+    };
+    let limits: Vec<u32> = graph.clusters.iter().zip(wanted).map(limit).collect();
+    let by_atom: Vec<_> = graph.homes.iter().map(|&home| limits[home as usize]).collect();
+    let width = job.bitmap.width;
+    let chosen: Vec<usize> = atoms
+        .labels
+        .values
+        .par_chunks(width)
+        .enumerate()
+        .flat_map_iter(|(y, row)| {
+            let (start, by_atom) = (SCATTER[1].wrapping_mul(y as u32), &by_atom);
+            let is_chosen = move |&x: &usize| {
+                SCATTER[0].wrapping_mul(x as u32).wrapping_add(start) < by_atom[row[x] as usize]
+            };
+            (0..width).filter(is_chosen).map(move |x| y * width + x)
+        })
+        .filter(|&index| !atoms.mixed[index])
+        .collect();
+
+    let mut samples = vec![Vec::new(); wanted.len()];
+    for index in chosen {
+        let point = Point::new((index % width) as f64 + 0.5, (index / width) as f64 + 0.5);
+        let region = graph.homes[atoms.labels.values[index] as usize] as usize;
+        samples[region].push(Pixel {
+            point,
+            color: color_of(job.bitmap.pixels[index]),
+            weight: 0.0,
+        });
+    }
+    for (pixels, region) in samples.iter_mut().zip(&graph.clusters) {
+        let weight = region.moments.weight() as f32 / pixels.len() as f32;
+        pixels.iter_mut().for_each(|pixel| pixel.weight = weight);
+    }
+    samples
+}

@@ -1,0 +1,85 @@
+//! Lets a back end, which knows only fills, draw strokes and give their derivatives.
+
+use std::borrow::Cow;
+
+use kurbo::{CubicBez, ParamCurve, Point};
+use nalgebra::{SMatrix, SVector};
+
+use super::{Backend, Evaluation, Rendering, Request, SegmentTerms, by_shape, coordinates};
+use crate::scene::{Shape, Source};
+
+/// Hands `B` the outline of each stroke, and carries its terms back to the centre line and the
+/// width. A stroke's own fill is not drawn, and [`Evaluation::edges`] needs shapes without strokes.
+pub(crate) struct Stroking<B>(pub B);
+
+impl<B: Backend> Backend for Stroking<B> {
+    fn evaluate(&self, shapes: &[Shape], request: &Request) -> Evaluation {
+        let (filled, sources) = outlines(shapes);
+        let mut evaluation = self.0.evaluate(&filled, request);
+        if sources.is_empty() {
+            return evaluation;
+        }
+        let (mut segments, mut sources) = (Vec::new(), sources.iter());
+        for (index, terms) in by_shape(&filled, &evaluation.segments).into_iter().enumerate() {
+            let Some(stroke) = shapes[index].stroke else {
+                segments.extend(terms);
+                continue;
+            };
+            let (first, lines) = (segments.len(), Vec::from_iter(shapes[index].cubics()));
+            segments.resize(first + lines.len(), SegmentTerms::default());
+            for ((terms, side), source) in
+                terms.iter().zip(filled[index].cubics()).zip(&mut sources)
+            {
+                let (block, gradient) =
+                    (SMatrix::<f32, 8, 8>::from(terms.block), SVector::from(terms.gradient));
+                let jacobian = jacobian(source);
+                segments[first + source.segment].add(&SegmentTerms {
+                    gradient: jacobian.tr_mul(&gradient).into(),
+                    block: jacobian.tr_mul(&(block * jacobian)).into(),
+                });
+                let centre = lines[source.segment].subsegment(source.t.clone());
+                let widening =
+                    ((coordinates(side) - coordinates(centre)) / stroke.width).cast::<f32>();
+                let own = &mut evaluation.shapes[index].width;
+                own.pull -= 0.5 * gradient.dot(&widening);
+                own.stiffness += 0.5 * widening.dot(&(block * widening));
+            }
+        }
+        Evaluation { segments, ..evaluation }
+    }
+
+    fn render(&self, shapes: &[Shape]) -> Rendering {
+        self.0.render(&outlines(shapes).0)
+    }
+}
+
+/// The same picture in fills, and the source of every segment that stands for a stroke.
+fn outlines(shapes: &[Shape]) -> (Cow<'_, [Shape]>, Vec<Source>) {
+    let (mut filled, mut sources) = (Cow::from(shapes), Vec::new());
+    for (index, shape) in shapes.iter().enumerate() {
+        let Some(stroke) = shape.stroke else { continue };
+        let (mut contours, mut first) = (Vec::new(), 0);
+        for line in &shape.contours {
+            contours.extend(stroke.outline(line, first, &mut sources));
+            first += line.segments.len();
+        }
+        filled.to_mut()[index] = Shape::filled(contours, shape.paint);
+    }
+    (filled, sources)
+}
+
+/// How a side's control points move with those of its centre line. To first order it moves as the
+/// stretch beside it does, since turning the pen only slides the side along itself.
+fn jacobian(source: &Source) -> SMatrix<f32, 8, 8> {
+    let mut jacobian = SMatrix::<f32, 8, 8>::zeros();
+    for moved in 0..4 {
+        let [p0, p1, p2, p3] =
+            std::array::from_fn(|index| Point::new((index == moved).into(), 0.0));
+        let along_x = coordinates(CubicBez { p0, p1, p2, p3 }.subsegment(source.t.clone()));
+        for row in (0..8).step_by(2) {
+            jacobian[(row, 2 * moved)] = along_x[row] as f32;
+            jacobian[(row + 1, 2 * moved + 1)] = along_x[row] as f32;
+        }
+    }
+    jacobian
+}
