@@ -6,7 +6,7 @@ mod labels;
 mod noise;
 mod window;
 
-use kurbo::Point;
+use kurbo::{Point, Rect};
 
 use crate::scene::Color;
 
@@ -49,6 +49,18 @@ impl Bitmap {
         let x = x.clamp(0, self.width as i32 - 1) as usize;
         let y = y.clamp(0, self.height as i32 - 1) as usize;
         color_of(self.pixels[y * self.width + x])
+    }
+
+    /// The squared error of a drawing of this picture, over the pixels that `bounds` touches.
+    pub(crate) fn error(&self, drawn: &Self, bounds: Rect) -> f32 {
+        let Window { x0, y0, x1, y1 } = self.window().crop(bounds);
+        (y0..y1).map(|y| self.span_error(drawn, Span { y, x0, x1 })).sum()
+    }
+
+    pub(crate) fn span_error(&self, drawn: &Self, span: Span) -> f32 {
+        let indices = span.indices(self.width);
+        let pairs = self.pixels[indices.clone()].iter().zip(&drawn.pixels[indices]);
+        pairs.map(|(&a, &b)| squared_distance(a, b) as u64).sum::<u64>() as f32 / (255.0 * 255.0)
     }
 
     pub(crate) fn is_opaque(&self) -> bool {

@@ -3,7 +3,6 @@
 use kurbo::{CubicBez, ParamCurve, Point, Rect, Vec2};
 use rayon::prelude::*;
 
-use crate::bitmap::{Bitmap, squared_distance};
 use crate::job::Job;
 use crate::scene::{Contour, Segment, Shape, control_box, rough_length};
 
@@ -35,19 +34,9 @@ pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     let mut trial = shapes.to_vec();
     apply(&mut trial, &corners);
     let [before, after] = [&*shapes, &trial].map(|shapes| job.backend.render(shapes).image);
-    let error = |drawn: &Bitmap, bounds: Rect| {
-        let window = job.bitmap.window().crop(bounds);
-        let pixels = (window.y0..window.y1).flat_map(|y| {
-            (window.x0..window.x1).map(move |x| y as usize * drawn.width + x as usize)
-        });
-        pixels
-            .map(|pixel| squared_distance(drawn.pixels[pixel], job.bitmap.pixels[pixel]) as f32)
-            .sum::<f32>()
-            / (255.0 * 255.0)
-    };
     corners.par_iter_mut().flatten().for_each(|corners| {
         corners.retain(|corner| {
-            error(&after, corner.bounds) < error(&before, corner.bounds) + job.prices.line()
+            job.bitmap.error(&after, corner.bounds) < job.bitmap.error(&before, corner.bounds) + job.prices.line()
         });
     });
     apply(shapes, &corners);

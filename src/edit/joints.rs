@@ -9,8 +9,9 @@ use crate::refine;
 use crate::scene::{Contour, Shape, rough_length, turn};
 
 /// Turning an end of a segment of length L and stiffness S by θ adds at least θ²·S·L² / N to the
-/// error. N is 12 for a line, and 1200 for a cubic whose other control points make up for it.
+/// error. N is 12 for a line, 105 for a cubic, and 1200 if its other control points make up for it.
 const LINE_EASE: f64 = 12.0;
+const HANDLE_EASE: f64 = 105.0;
 const CUBIC_EASE: f64 = 1200.0;
 /// A cubic that bends the way its joint turns has more ease, since the knot can slide as well.
 const BLEND_EASE: f64 = 6000.0;
@@ -116,14 +117,20 @@ pub(crate) fn smooth_joints(job: &Job, shapes: &mut Vec<Shape>, evaluation: &Eva
 pub(crate) fn level_lines(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
     let canvas = job.bitmap.window().rect();
     for_each_contour(job, shapes, evaluation, |contour, terms| {
-        for (index, terms) in terms.iter().enumerate().take(contour.nodes()) {
+        for index in 0..contour.nodes() {
+            // A curve that goes on smoothly turns with the line, and nothing makes up for that.
+            let sides = [(index, contour.previous(index)), (contour.next(index), contour.next(index))];
+            let dragged = |&(joint, side): &(usize, usize)| {
+                f64::from(contour.segments[joint].smooth) * terms[side].stiffness() * rough_length(&contour.cubic(side)).powi(2) / HANDLE_EASE
+            };
+            let dragged: f64 = sides.iter().map(dragged).sum();
             let (start, end) =
                 (contour.segments[index].start, contour.segments[contour.next(index)].start);
             let (run, middle) = (end - start, start.midpoint(end));
             let is_cheap = |rise: f64, run: f64| {
                 rise.abs() < MOST_RISE
                     && rise.abs() < 0.05 * run.abs()
-                    && terms.stiffness() * rise * rise / LINE_EASE
+                    && rise * rise * (terms[index].stiffness() / LINE_EASE + dragged / (run * run))
                         < f64::from(LEVEL * job.prices.node)
             };
             // A gap along the canvas's rim would let the page show through.

@@ -3,7 +3,7 @@
 use kurbo::{Point, Rect};
 use rayon::prelude::*;
 
-use crate::bitmap::{Labels, pixel_at};
+use crate::bitmap::{Bitmap, Labels, pixel_at};
 use crate::job::Job;
 use crate::outline::{Ribbon, ribbon_width};
 use crate::raster::{Request, by_shape};
@@ -17,13 +17,27 @@ const PREFERENCE: f64 = 1.5;
 /// A rectangle at least this wide, in px, stays a rectangle.
 const BAR: f64 = 2.0;
 
-/// A connected piece of a shape, and the stroke that may take its place.
-struct Candidate {
+/// A connected piece of a shape.
+struct Piece {
     shape: usize,
     /// Indices into the shape's contours.
     contours: Vec<usize>,
+}
+
+impl Piece {
+    fn contours<'a>(&self, shapes: &'a [Shape]) -> Vec<&'a Contour> {
+        self.contours.iter().map(|&index| &shapes[self.shape].contours[index]).collect()
+    }
+}
+
+/// A stroke that may take the place of a piece.
+struct Candidate {
+    piece: Piece,
     stroke: Shape,
-    /// By how much the stroke lowers the objective.
+    /// Around both.
+    bounds: Rect,
+    /// By how much the stroke lowers the price, and the whole objective.
+    saving: f64,
     profit: f64,
 }
 
@@ -31,15 +45,23 @@ pub(crate) fn find_strokes(job: &Job, shapes: &mut Vec<Shape>, mode: Strokes) {
     if job.control.is_cancelled() {
         return;
     }
-    let mut candidates = candidates(job, shapes, mode);
+    let ribbons = ribbons(job, shapes, mode);
+    if ribbons.is_empty() {
+        return;
+    }
+    let before = job.backend.render(shapes);
+    let mut candidates: Vec<_> = ribbons.into_par_iter().with_max_len(1).filter_map(|piece| candidate(job, shapes, &before.owners, piece, mode)).collect();
     if candidates.is_empty() {
         return;
     }
     judge(job, shapes, &mut candidates);
-    candidates.retain(|candidate| mode == Strokes::Always || candidate.profit > 0.0);
+    if mode == Strokes::Auto {
+        candidates.retain(|candidate| candidate.profit > 0.0);
+        drop_those_with_gaps(job, shapes, &before.image, &mut candidates);
+    }
     let mut room = job.max_paths.saturating_sub(shapes.len());
-    for own in candidates.chunk_by(|a, b| a.shape == b.shape).rev() {
-        let index = own[0].shape;
+    for own in candidates.chunk_by(|a, b| a.piece.shape == b.piece.shape).rev() {
+        let index = own[0].piece.shape;
         let mut parts = Vec::from_iter(without(&shapes[index], own));
         own.iter().for_each(|candidate| add_stroke(&mut parts, &candidate.stroke));
         take_in_pills(&mut parts);
@@ -55,50 +77,45 @@ pub(crate) fn find_strokes(job: &Job, shapes: &mut Vec<Shape>, mode: Strokes) {
     }
 }
 
-fn candidates(job: &Job, shapes: &[Shape], mode: Strokes) -> Vec<Candidate> {
-    let slack =
-        |width: f64| if mode == Strokes::Always { 0.5 + 0.7 * width } else { 0.3 + 0.02 * width };
-    let select = |shape: usize, piece: &[usize]| {
-        Vec::from_iter(piece.iter().map(|&index| &shapes[shape].contours[index]))
-    };
-    let ribbons: Vec<_> = (job.fixed()..shapes.len()).into_par_iter().filter(|&shape| shapes[shape].stroke.is_none()).flat_map_iter(|shape| {
-        pieces(&shapes[shape]).into_iter().filter_map(move |piece| {
-            let contours = select(shape, &piece);
-            let width = ribbon_width(&contours, slack)?;
-            let is_bar = matches!(contours[..], [only] if only.primitive.is_some_and(|primitive| primitive.form == Form::Rectangle));
-            (mode == Strokes::Always || !is_bar || width < BAR).then_some((shape, piece, width))
-        })
-    }).collect();
-    if ribbons.is_empty() {
-        return Vec::new();
-    }
-    let owners: Labels = job.backend.render(shapes).owners;
-    let candidates = ribbons.into_par_iter().with_max_len(1).filter_map(|(shape, piece, width)| {
-        let (paint, contours) = (shapes[shape].paint, select(shape, &piece));
-        let is_hidden = |point: Point| {
-            let (x, y) = pixel_at(point);
-            let owner = owners.get(x, y) as usize;
-            owner > shape && shapes.get(owner).is_some_and(|cover| cover.paint.is_opaque())
-        };
-        let ramp = paint.ramp();
-        let contrast = |point: Point| {
-            let (x, y) = pixel_at(point);
-            let (own, beside) = (ramp.at(x, y), job.bitmap.color(x, y));
-            (own - beside * own.w).norm_squared()
-        };
-        let (stroke, lines) = Ribbon { contours: &contours, width, slack: slack(width) }
-            .lines(job, is_hidden, contrast)?;
-        let stroke = Shape { contours: lines, paint, stroke: Some(stroke) };
-        let is_simpler =
-            job.prices.shape(&stroke) < job.prices.shape(&part(&shapes[shape], &piece));
-        (mode == Strokes::Always || is_simpler).then_some(Candidate {
-            shape,
-            contours: piece,
-            stroke,
-            profit: 0.0,
+/// By how much a ribbon's width may vary, in px.
+fn slack(mode: Strokes, width: f64) -> f64 {
+    if mode == Strokes::Always { 0.5 + 0.7 * width } else { 0.3 + 0.02 * width }
+}
+
+/// The pieces that look like ribbons, each with its width.
+fn ribbons(job: &Job, shapes: &[Shape], mode: Strokes) -> Vec<(Piece, f64)> {
+    let filled = shapes.par_iter().enumerate().skip(job.fixed()).filter(|(_, shape)| shape.stroke.is_none());
+    let ribbons = filled.flat_map_iter(|(index, shape)| {
+        pieces(shape).into_iter().filter_map(move |contours| {
+            let piece = Piece { shape: index, contours };
+            let contours = piece.contours(shapes);
+            let width = ribbon_width(&contours, |width| slack(mode, width))?;
+            let is_bar = contours.len() == 1 && contours[0].primitive.is_some_and(|primitive| primitive.form == Form::Rectangle);
+            (mode == Strokes::Always || !is_bar || width < BAR).then_some((piece, width))
         })
     });
-    candidates.collect()
+    ribbons.collect()
+}
+
+fn candidate(job: &Job, shapes: &[Shape], owners: &Labels, (piece, width): (Piece, f64), mode: Strokes) -> Option<Candidate> {
+    let fill = part(&shapes[piece.shape], &piece.contours);
+    let is_hidden = |point: Point| {
+        let (x, y) = pixel_at(point);
+        let owner = owners.get(x, y) as usize;
+        owner > piece.shape && shapes.get(owner).is_some_and(|cover| cover.paint.is_opaque())
+    };
+    let ramp = fill.paint.ramp();
+    let contrast = |point: Point| {
+        let (x, y) = pixel_at(point);
+        let own = ramp.at(x, y);
+        (own - job.bitmap.color(x, y) * own.w).norm_squared()
+    };
+    let ribbon = Ribbon { contours: &piece.contours(shapes), width, slack: slack(mode, width) };
+    let (stroke, contours) = ribbon.lines(job, is_hidden, contrast)?;
+    let stroke = Shape { contours, paint: fill.paint, stroke: Some(stroke) };
+    let [old, new] = [&fill, &stroke].map(|shape| job.prices.shape(shape) - job.prices.path());
+    let (saving, bounds) = (PREFERENCE * f64::from(old) - f64::from(new), fill.bounds().union(stroke.bounds()).inflate(1.0, 1.0));
+    (mode == Strokes::Always || new < old).then_some(Candidate { piece, stroke, bounds, saving, profit: 0.0 })
 }
 
 /// Each outer contour with its holes, as indices.
@@ -137,65 +154,61 @@ fn part(shape: &Shape, contours: &[usize]) -> Shape {
 /// What is left of a shape without these pieces of it, if anything is.
 fn without(shape: &Shape, pieces: &[Candidate]) -> Option<Shape> {
     let mut is_left = vec![true; shape.contours.len()];
-    pieces.iter().flat_map(|piece| &piece.contours).for_each(|&index| is_left[index] = false);
+    pieces.iter().flat_map(|candidate| &candidate.piece.contours).for_each(|&index| is_left[index] = false);
     let left: Vec<_> = (0..is_left.len()).filter(|&index| is_left[index]).collect();
     (!left.is_empty()).then(|| part(shape, &left))
 }
 
+/// The drawing with each candidate as a shape of its own, and the places of those.
+fn apart(shapes: &[Shape], mut candidates: &[Candidate], as_shape: impl Fn(&Candidate) -> Shape) -> (Vec<Shape>, Vec<usize>) {
+    let (mut drawing, mut places) = (Vec::new(), Vec::new());
+    for (index, shape) in shapes.iter().enumerate() {
+        let own;
+        (own, candidates) = candidates.split_at(candidates.partition_point(|candidate| candidate.piece.shape == index));
+        drawing.extend(without(shape, own));
+        places.extend(drawing.len()..drawing.len() + own.len());
+        drawing.extend(own.iter().map(&as_shape));
+    }
+    (drawing, places)
+}
+
 /// Refines all strokes in one drawing, and compares what each saves with what its piece saved.
 fn judge(job: &Job, shapes: &[Shape], candidates: &mut [Candidate]) {
-    let bounds = candidates.iter().map(|candidate| {
-        part(&shapes[candidate.shape], &candidate.contours)
-            .bounds()
-            .union(candidate.stroke.bounds())
-    });
-    let request = Request::over(
-        job.bitmap
-            .window()
-            .crop(bounds.reduce(|a: Rect, b| a.union(b)).unwrap_or_default().inflate(3.0, 3.0)),
-    );
-    let (mut trial, mut places, mut rest) = (Vec::new(), Vec::new(), &*candidates);
-    for (index, shape) in shapes.iter().enumerate() {
-        let own = rest
-            .split_off(..rest.partition_point(|candidate| candidate.shape == index))
-            .unwrap_or_default();
-        trial.extend(without(shape, own));
-        for candidate in own {
-            places.push(trial.len());
-            trial.push(part(shape, &candidate.contours));
-        }
-    }
-    let worth = |shape: &Shape, gain: f64| gain - f64::from(job.prices.shape(shape));
+    let bounds = candidates.iter().map(|candidate| candidate.bounds).reduce(|a, b| a.union(b));
+    let request = Request::over(job.bitmap.window().crop(bounds.unwrap_or_default().inflate(2.0, 2.0)));
+    let (mut trial, places) = apart(shapes, candidates, |Candidate { piece, .. }| part(&shapes[piece.shape], &piece.contours));
     let fills = job.backend.evaluate(&trial, &request);
-    let before: Vec<_> = places
-        .iter()
-        .map(|&place| {
-            fills.shapes[place].gain
-                - PREFERENCE * f64::from(job.prices.shape(&trial[place]) - job.prices.path())
-                - f64::from(job.prices.path())
-        })
-        .collect();
     let mut strokes: Vec<_> = candidates.iter().map(|candidate| candidate.stroke.clone()).collect();
     for step in 0..=STEPS {
         places.iter().zip(&strokes).for_each(|(&place, stroke)| trial[place].clone_from(stroke));
         let evaluation = job.backend.evaluate(&trial, &request);
         let terms = by_shape(&trial, &evaluation.segments);
-        (&mut *candidates, &mut strokes, &places, &before).into_par_iter().for_each(
-            |(candidate, stroke, &place, before)| {
-                let profit = worth(stroke, evaluation.shapes[place].gain) - before;
-                if step == 0 || profit > candidate.profit {
-                    (candidate.stroke, candidate.profit) = (stroke.clone(), profit);
-                }
-                refine::move_outline(
-                    job,
-                    stroke,
-                    terms[place],
-                    evaluation.shapes[place].width,
-                    0.5,
-                );
-            },
-        );
+        (&mut *candidates, &mut strokes, &places).into_par_iter().for_each(|(candidate, stroke, &place)| {
+            let profit = candidate.saving + evaluation.shapes[place].gain - fills.shapes[place].gain;
+            if step == 0 || profit > candidate.profit {
+                (candidate.stroke, candidate.profit) = (stroke.clone(), profit);
+            }
+            refine::move_outline(job, stroke, terms[place], evaluation.shapes[place].width, 0.5);
+        });
     }
+}
+
+/// Where pieces overlap, each may leave a place to the other, so that neither is blamed for the gap.
+fn drop_those_with_gaps(job: &Job, shapes: &[Shape], before: &Bitmap, candidates: &mut Vec<Candidate>) {
+    let saving_around = |own: &Candidate| {
+        let near = candidates.iter().filter(|other| other.bounds.overlaps(own.bounds));
+        near.map(|other| other.saving).sum::<f64>()
+    };
+    let savings: Vec<_> = candidates.iter().map(saving_around).collect();
+    if candidates.iter().zip(&savings).all(|(own, &saving)| own.saving == saving) {
+        return;
+    }
+    let after = job.backend.render(&apart(shapes, candidates, |candidate| candidate.stroke.clone()).0).image;
+    let mut savings = savings.into_iter();
+    candidates.retain(|own| {
+        let rise = job.bitmap.error(&after, own.bounds) - job.bitmap.error(before, own.bounds);
+        savings.next() > Some(rise.into())
+    });
 }
 
 fn are_alike(a: f64, b: f64) -> bool {

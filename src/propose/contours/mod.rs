@@ -8,7 +8,7 @@ mod levels;
 use rand::rngs::StdRng;
 
 use crate::bayes::{Search, log_scale};
-use crate::bitmap::{Bitmap, Crack, Span, color_of, squared_distance};
+use crate::bitmap::{Bitmap, Crack, Span, color_of};
 use crate::job::Job;
 use crate::scene::{Color, OPAQUE};
 use components::{Component, components};
@@ -92,11 +92,7 @@ fn largest(target: &Bitmap, drawn: &Bitmap, levels: &Levels) -> Option<(f64, Vec
 }
 
 fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>) {
-    let error = |span: Span| {
-        let indices = span.indices(drawn.width);
-        let pairs = job.bitmap.pixels[indices.clone()].iter().zip(&drawn.pixels[indices]);
-        pairs.map(|(&a, &b)| squared_distance(a, b) as f32).sum::<f32>() / (255.0 * 255.0)
-    };
+    let error = |span: Span| job.bitmap.span_error(drawn, span);
     let price = |cracks: usize| {
         f64::from(MARGIN * (job.prices.path() + job.prices.node * (3.0 + cracks as f32 / 16.0)))
     };

@@ -4,6 +4,7 @@ use kurbo::{Point, Vec2};
 use nalgebra::{Matrix2, Matrix4x6, Matrix6, Vector2, Vector6};
 
 use super::Pixel;
+use crate::scene::Paint;
 
 /// A centre further away than this, in px, is a linear gradient.
 const FARTHEST: f64 = 1e4;
@@ -26,6 +27,24 @@ pub(super) enum Field {
 }
 
 impl Field {
+    /// A gradient's field, and the distances at which its offset is 0 and 1.
+    pub fn of(paint: Paint) -> Option<(Self, [f64; 2])> {
+        match paint {
+            Paint::Solid(_) => None,
+            Paint::Linear { start, end, .. } => {
+                let direction = (end - start).normalize();
+                Some((Self::Linear { angle: direction.atan2() }, [start, end].map(|point| direction.dot(point.to_vec2()))))
+            }
+            Paint::Radial { centre, radii, .. } if radii.x == radii.y => Some((Self::Circular { centre }, [0.0, radii.x])),
+            Paint::Radial { centre, radii, angle, .. } => {
+                let ((sin, cos), ratio) = (angle.sin_cos(), radii.y / radii.x);
+                let stretch = (ratio * cos * cos + sin * sin / ratio).sqrt();
+                let shear = (ratio - 1.0 / ratio) * sin * cos / stretch;
+                Some((Self::Elliptical { centre, stretch, shear }, [0.0, (radii.x * radii.y).sqrt()]))
+            }
+        }
+    }
+
     /// First guesses: the direction in which the main colour component rises, and the circle and the
     /// ellipse of the quadratic surface that fits it best.
     pub fn guesses(pixels: &[Pixel]) -> Vec<Self> {

@@ -22,8 +22,10 @@ const SMALLEST: f32 = 12.0;
 const SAMPLES: f32 = 2.0;
 /// What a merge is worth, as a multiple of the price of the border that it removes.
 const WORTH: f32 = 1.5;
+/// New colours alone will do if they leave less than this share of what the merge is worth.
+const EASY: f32 = 0.1;
 /// A search from scratch is tried if adapting leaves less than this many times the allowed error.
-const HOPE: f32 = 8.0;
+const HOPE: f32 = 4.0;
 
 /// Regions that one paint serves.
 struct Group {
@@ -38,7 +40,8 @@ struct Band {
     /// The error and the price of its own paint.
     error: f32,
     price: f32,
-    is_fitted: bool,
+    /// Its paint, if an earlier round has fitted that.
+    fitted: Option<Gradient>,
     /// The regions that it blends into, and what merging with each is worth.
     blends: Vec<(usize, f32)>,
 }
@@ -100,7 +103,7 @@ fn round(
     for (region, pixels) in sample(job, atoms, graph, &wanted).into_iter().enumerate() {
         let Some(paint) = paints[region] else { continue };
         let band = &mut bands[region];
-        band.is_fitted = paint.stops().fitted;
+        band.fitted = paint.stops().fitted.then(|| Gradient::like(paint, &pixels)).flatten();
         (band.error, band.price, band.pixels) =
             (error(paint, &pixels), job.prices.paint(&paint), pixels);
     }
@@ -169,14 +172,15 @@ fn grow(job: &Job, bands: &[Band], seed: usize, is_taken: impl Fn(usize) -> bool
             .sum();
         let allowed = error + band.error + band.price + shared.max(worth);
         let fits = |gradient: &Gradient| gradient.error() < allowed;
-        let adapted = gradient.as_ref().and_then(|gradient| gradient.adapted(&pixels));
-        let has_hope = adapted
-            .as_ref()
-            .is_none_or(|adapted| adapted.error() - error < HOPE * (allowed - error));
-        match adapted
-            .filter(fits)
-            .or_else(|| has_hope.then(|| Gradient::search(&pixels, job.prices))?.filter(fits))
-        {
+        let recolored = gradient.as_ref().and_then(|gradient| gradient.recolored(&pixels));
+        let merged = recolored.filter(|same| same.error() < error + band.error + EASY * worth).or_else(|| {
+            let starts = [gradient.clone(), band.fitted.clone(), bands[seed].fitted.clone().filter(|_| gradient.is_none())];
+            let adapted = starts.into_iter().flatten().filter_map(|start| start.adapted(&pixels));
+            let best = adapted.min_by(|a, b| a.error().total_cmp(&b.error()));
+            let has_hope = best.as_ref().is_none_or(|best| best.error() - error < HOPE * (allowed - error));
+            best.filter(fits).or_else(|| has_hope.then(|| Gradient::search(&pixels, job.prices))?.filter(fits))
+        });
+        match merged {
             Some(merged) => {
                 (apart, error, gradient) = (apart + allowed - error, merged.error(), Some(merged));
                 members.push(next);
@@ -189,7 +193,7 @@ fn grow(job: &Job, bands: &[Band], seed: usize, is_taken: impl Fn(usize) -> bool
             None => pixels.truncate(before),
         }
     }
-    if gradient.is_none() && (error < job.prices.node || bands[seed].is_fitted) {
+    if gradient.is_none() && (error < job.prices.node || bands[seed].fitted.is_some()) {
         return None;
     }
     let fresh = Gradient::search(&pixels, job.prices);
