@@ -4,10 +4,14 @@ use crate::Preset;
 use crate::bayes::Search;
 use crate::propose::contours::Scoring;
 
+const DEBLURS: usize = 2;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Effort {
     /// The search for the hierarchy's thresholds. Without it, the stack starts blank.
     pub regions: Option<Search>,
+    /// How often a blurred picture is restored with the help of its drawing, and drawn again.
+    pub deblurs: usize,
     /// How often the knots of the refined regions are chosen afresh.
     pub refits: usize,
     /// At most how many layers of contours go on top.
@@ -27,6 +31,7 @@ impl Effort {
     pub fn of(preset: Preset) -> Self {
         let balanced = Self {
             regions: Some(Search { random: 0, guided: 0 }),
+            deblurs: DEBLURS,
             refits: 1,
             layers: 1,
             contours: Search { random: 1, guided: 3 },
@@ -38,6 +43,7 @@ impl Effort {
         match preset {
             Preset::Fast => Self {
                 regions: Some(Search::NONE),
+                deblurs: 0,
                 refits: 0,
                 layers: 0,
                 last_sweeps: 2,
@@ -46,6 +52,7 @@ impl Effort {
             Preset::Balanced => balanced,
             Preset::Best => Self {
                 regions: Some(Search { random: 3, guided: 8 }),
+                deblurs: 4,
                 refits: 3,
                 layers: 3,
                 contours: Search { random: 5, guided: 14 },
@@ -55,6 +62,7 @@ impl Effort {
             },
             Preset::Paper => Self {
                 regions: None,
+                deblurs: 0,
                 refits: 0,
                 layers: 256,
                 contours: Search { random: 5, guided: 14 },

@@ -19,6 +19,8 @@ const NODE: f32 = 0.034;
 const PER_NOISE: f32 = 15.0;
 /// What a unit of softness adds to it.
 const PER_SOFTNESS: f32 = 0.5;
+/// The factor on it once the blur is undone.
+const RESTORED: f32 = 2.0;
 /// How fast the worth of a soft edge levels off, for each unit of softness and contrast.
 const DISTRUST: f32 = 200.0;
 /// The width of an anti-aliased edge, in px. Softness can double it.
@@ -55,6 +57,16 @@ impl Prices {
         let softness = bitmap.softness().sqrt();
         let node = NODE * size + PER_NOISE * bitmap.noise() + PER_SOFTNESS * softness;
         Self { node: node * (5.0 - options.detail).exp2(), softness, gradients: options.gradients }
+    }
+
+    pub fn is_soft(self) -> bool {
+        self.softness > 0.0
+    }
+
+    /// The prices for a blurred picture that has been restored: its edges are sharp, but its specks
+    /// and ripples are as untrue as they were.
+    pub fn restored(self, bitmap: &Bitmap) -> Self {
+        Self { node: RESTORED * self.node, softness: bitmap.softness().sqrt(), ..self }
     }
 
     /// What an edge of this contrast is worth following. No sharp outline fits a soft edge, and the

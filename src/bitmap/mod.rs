@@ -1,5 +1,6 @@
 //! The picture to trace.
 
+mod blur;
 mod cracks;
 mod decode;
 mod labels;

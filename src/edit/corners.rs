@@ -36,7 +36,8 @@ pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     let [before, after] = [&*shapes, &trial].map(|shapes| job.backend.render(shapes).image);
     corners.par_iter_mut().flatten().for_each(|corners| {
         corners.retain(|corner| {
-            job.bitmap.error(&after, corner.bounds) < job.bitmap.error(&before, corner.bounds) + job.prices.line()
+            job.bitmap.error(&after, corner.bounds)
+                < job.bitmap.error(&before, corner.bounds) + job.prices.line()
         });
     });
     apply(shapes, &corners);

@@ -119,9 +119,13 @@ pub(crate) fn level_lines(job: &Job, shapes: &mut [Shape], evaluation: &Evaluati
     for_each_contour(job, shapes, evaluation, |contour, terms| {
         for index in 0..contour.nodes() {
             // A curve that goes on smoothly turns with the line, and nothing makes up for that.
-            let sides = [(index, contour.previous(index)), (contour.next(index), contour.next(index))];
+            let sides =
+                [(index, contour.previous(index)), (contour.next(index), contour.next(index))];
             let dragged = |&(joint, side): &(usize, usize)| {
-                f64::from(contour.segments[joint].smooth) * terms[side].stiffness() * rough_length(&contour.cubic(side)).powi(2) / HANDLE_EASE
+                f64::from(contour.segments[joint].smooth)
+                    * terms[side].stiffness()
+                    * rough_length(&contour.cubic(side)).powi(2)
+                    / HANDLE_EASE
             };
             let dragged: f64 = sides.iter().map(dragged).sum();
             let (start, end) =

@@ -50,7 +50,11 @@ pub(crate) fn find_strokes(job: &Job, shapes: &mut Vec<Shape>, mode: Strokes) {
         return;
     }
     let before = job.backend.render(shapes);
-    let mut candidates: Vec<_> = ribbons.into_par_iter().with_max_len(1).filter_map(|piece| candidate(job, shapes, &before.owners, piece, mode)).collect();
+    let mut candidates: Vec<_> = ribbons
+        .into_par_iter()
+        .with_max_len(1)
+        .filter_map(|piece| candidate(job, shapes, &before.owners, piece, mode))
+        .collect();
     if candidates.is_empty() {
         return;
     }
@@ -84,20 +88,28 @@ fn slack(mode: Strokes, width: f64) -> f64 {
 
 /// The pieces that look like ribbons, each with its width.
 fn ribbons(job: &Job, shapes: &[Shape], mode: Strokes) -> Vec<(Piece, f64)> {
-    let filled = shapes.par_iter().enumerate().skip(job.fixed()).filter(|(_, shape)| shape.stroke.is_none());
+    let filled =
+        shapes.par_iter().enumerate().skip(job.fixed()).filter(|(_, shape)| shape.stroke.is_none());
     let ribbons = filled.flat_map_iter(|(index, shape)| {
         pieces(shape).into_iter().filter_map(move |contours| {
             let piece = Piece { shape: index, contours };
             let contours = piece.contours(shapes);
             let width = ribbon_width(&contours, |width| slack(mode, width))?;
-            let is_bar = contours.len() == 1 && contours[0].primitive.is_some_and(|primitive| primitive.form == Form::Rectangle);
+            let is_bar = contours.len() == 1
+                && contours[0].primitive.is_some_and(|primitive| primitive.form == Form::Rectangle);
             (mode == Strokes::Always || !is_bar || width < BAR).then_some((piece, width))
         })
     });
     ribbons.collect()
 }
 
-fn candidate(job: &Job, shapes: &[Shape], owners: &Labels, (piece, width): (Piece, f64), mode: Strokes) -> Option<Candidate> {
+fn candidate(
+    job: &Job,
+    shapes: &[Shape],
+    owners: &Labels,
+    (piece, width): (Piece, f64),
+    mode: Strokes,
+) -> Option<Candidate> {
     let fill = part(&shapes[piece.shape], &piece.contours);
     let is_hidden = |point: Point| {
         let (x, y) = pixel_at(point);
@@ -114,8 +126,17 @@ fn candidate(job: &Job, shapes: &[Shape], owners: &Labels, (piece, width): (Piec
     let (stroke, contours) = ribbon.lines(job, is_hidden, contrast)?;
     let stroke = Shape { contours, paint: fill.paint, stroke: Some(stroke) };
     let [old, new] = [&fill, &stroke].map(|shape| job.prices.shape(shape) - job.prices.path());
-    let (saving, bounds) = (PREFERENCE * f64::from(old) - f64::from(new), fill.bounds().union(stroke.bounds()).inflate(1.0, 1.0));
-    (mode == Strokes::Always || new < old).then_some(Candidate { piece, stroke, bounds, saving, profit: 0.0 })
+    let (saving, bounds) = (
+        PREFERENCE * f64::from(old) - f64::from(new),
+        fill.bounds().union(stroke.bounds()).inflate(1.0, 1.0),
+    );
+    (mode == Strokes::Always || new < old).then_some(Candidate {
+        piece,
+        stroke,
+        bounds,
+        saving,
+        profit: 0.0,
+    })
 }
 
 /// Each outer contour with its holes, as indices.
@@ -154,17 +175,25 @@ fn part(shape: &Shape, contours: &[usize]) -> Shape {
 /// What is left of a shape without these pieces of it, if anything is.
 fn without(shape: &Shape, pieces: &[Candidate]) -> Option<Shape> {
     let mut is_left = vec![true; shape.contours.len()];
-    pieces.iter().flat_map(|candidate| &candidate.piece.contours).for_each(|&index| is_left[index] = false);
+    pieces
+        .iter()
+        .flat_map(|candidate| &candidate.piece.contours)
+        .for_each(|&index| is_left[index] = false);
     let left: Vec<_> = (0..is_left.len()).filter(|&index| is_left[index]).collect();
     (!left.is_empty()).then(|| part(shape, &left))
 }
 
 /// The drawing with each candidate as a shape of its own, and the places of those.
-fn apart(shapes: &[Shape], mut candidates: &[Candidate], as_shape: impl Fn(&Candidate) -> Shape) -> (Vec<Shape>, Vec<usize>) {
+fn apart(
+    shapes: &[Shape],
+    mut candidates: &[Candidate],
+    as_shape: impl Fn(&Candidate) -> Shape,
+) -> (Vec<Shape>, Vec<usize>) {
     let (mut drawing, mut places) = (Vec::new(), Vec::new());
     for (index, shape) in shapes.iter().enumerate() {
         let own;
-        (own, candidates) = candidates.split_at(candidates.partition_point(|candidate| candidate.piece.shape == index));
+        (own, candidates) = candidates
+            .split_at(candidates.partition_point(|candidate| candidate.piece.shape == index));
         drawing.extend(without(shape, own));
         places.extend(drawing.len()..drawing.len() + own.len());
         drawing.extend(own.iter().map(&as_shape));
@@ -175,26 +204,43 @@ fn apart(shapes: &[Shape], mut candidates: &[Candidate], as_shape: impl Fn(&Cand
 /// Refines all strokes in one drawing, and compares what each saves with what its piece saved.
 fn judge(job: &Job, shapes: &[Shape], candidates: &mut [Candidate]) {
     let bounds = candidates.iter().map(|candidate| candidate.bounds).reduce(|a, b| a.union(b));
-    let request = Request::over(job.bitmap.window().crop(bounds.unwrap_or_default().inflate(2.0, 2.0)));
-    let (mut trial, places) = apart(shapes, candidates, |Candidate { piece, .. }| part(&shapes[piece.shape], &piece.contours));
+    let request =
+        Request::over(job.bitmap.window().crop(bounds.unwrap_or_default().inflate(2.0, 2.0)));
+    let (mut trial, places) = apart(shapes, candidates, |Candidate { piece, .. }| {
+        part(&shapes[piece.shape], &piece.contours)
+    });
     let fills = job.backend.evaluate(&trial, &request);
     let mut strokes: Vec<_> = candidates.iter().map(|candidate| candidate.stroke.clone()).collect();
     for step in 0..=STEPS {
         places.iter().zip(&strokes).for_each(|(&place, stroke)| trial[place].clone_from(stroke));
         let evaluation = job.backend.evaluate(&trial, &request);
         let terms = by_shape(&trial, &evaluation.segments);
-        (&mut *candidates, &mut strokes, &places).into_par_iter().for_each(|(candidate, stroke, &place)| {
-            let profit = candidate.saving + evaluation.shapes[place].gain - fills.shapes[place].gain;
-            if step == 0 || profit > candidate.profit {
-                (candidate.stroke, candidate.profit) = (stroke.clone(), profit);
-            }
-            refine::move_outline(job, stroke, terms[place], evaluation.shapes[place].width, 0.5);
-        });
+        (&mut *candidates, &mut strokes, &places).into_par_iter().for_each(
+            |(candidate, stroke, &place)| {
+                let profit =
+                    candidate.saving + evaluation.shapes[place].gain - fills.shapes[place].gain;
+                if step == 0 || profit > candidate.profit {
+                    (candidate.stroke, candidate.profit) = (stroke.clone(), profit);
+                }
+                refine::move_outline(
+                    job,
+                    stroke,
+                    terms[place],
+                    evaluation.shapes[place].width,
+                    0.5,
+                );
+            },
+        );
     }
 }
 
 /// Where pieces overlap, each may leave a place to the other, so that neither is blamed for the gap.
-fn drop_those_with_gaps(job: &Job, shapes: &[Shape], before: &Bitmap, candidates: &mut Vec<Candidate>) {
+fn drop_those_with_gaps(
+    job: &Job,
+    shapes: &[Shape],
+    before: &Bitmap,
+    candidates: &mut Vec<Candidate>,
+) {
     let saving_around = |own: &Candidate| {
         let near = candidates.iter().filter(|other| other.bounds.overlaps(own.bounds));
         near.map(|other| other.saving).sum::<f64>()
@@ -203,7 +249,10 @@ fn drop_those_with_gaps(job: &Job, shapes: &[Shape], before: &Bitmap, candidates
     if candidates.iter().zip(&savings).all(|(own, &saving)| own.saving == saving) {
         return;
     }
-    let after = job.backend.render(&apart(shapes, candidates, |candidate| candidate.stroke.clone()).0).image;
+    let after = job
+        .backend
+        .render(&apart(shapes, candidates, |candidate| candidate.stroke.clone()).0)
+        .image;
     let mut savings = savings.into_iter();
     candidates.retain(|own| {
         let rise = job.bitmap.error(&after, own.bounds) - job.bitmap.error(before, own.bounds);

@@ -42,21 +42,47 @@ pub fn vectorize_with(
 
 /// The drawing, and its value of the objective.
 fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) -> (Scene, f64) {
-    let job = &Job {
-        bitmap,
-        backend: &Stroking(Cpu::new(bitmap)),
-        control,
-        prices: Prices::new(bitmap, options),
-        max_paths: options.max_paths.unwrap_or(usize::MAX),
-        background: bitmap.is_opaque(),
-    };
     let rng = &mut StdRng::seed_from_u64(options.seed);
-
+    let (prices, mut restored, mut deblurs) =
+        (Prices::new(bitmap, options), None, 0..effort.deblurs);
     control.report("finding shapes", 0.0);
-    let mut shapes = effort.regions.map_or_else(|| blank(job), |search| regions(job, search, rng));
+    loop {
+        let target = restored.as_ref().unwrap_or(bitmap);
+        let job = &Job {
+            bitmap: target,
+            backend: &Stroking(Cpu::new(target)),
+            control,
+            prices: restored.as_ref().map_or(prices, |restored| prices.restored(restored)),
+            max_paths: options.max_paths.unwrap_or(usize::MAX),
+            background: bitmap.is_opaque(),
+        };
+        let mut shapes =
+            effort.regions.map_or_else(|| blank(job), |search| regions(job, search, rng));
+        if effort.refits > 0 {
+            polish(job, &mut shapes, effort.sweeps);
+        }
+        let may_deblur = prices.is_soft() && deblurs.next().is_some() && !control.should_stop();
+        match may_deblur.then(|| bitmap.deblurred(&job.backend.render(&shapes).image)).flatten() {
+            Some(sharper) => restored = Some(sharper),
+            None => return complete(job, shapes, options, effort, rng),
+        }
+    }
+}
+
+/// Takes the first shapes through the remaining stages.
+fn complete(
+    job: &Job,
+    mut shapes: Vec<Shape>,
+    options: &Options,
+    effort: Effort,
+    rng: &mut StdRng,
+) -> (Scene, f64) {
+    let Job { bitmap, control, .. } = *job;
     control.report("fitting outlines", 0.3);
-    for _ in (0..effort.refits).take_while(|_| !control.should_stop()) {
-        polish(job, &mut shapes, effort.sweeps);
+    for round in (0..effort.refits).take_while(|_| !control.should_stop()) {
+        if round > 0 {
+            polish(job, &mut shapes, effort.sweeps);
+        }
         outline::refit(job, &mut shapes);
     }
     if effort.refits > 0 && !control.should_stop() {

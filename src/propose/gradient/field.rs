@@ -33,14 +33,22 @@ impl Field {
             Paint::Solid(_) => None,
             Paint::Linear { start, end, .. } => {
                 let direction = (end - start).normalize();
-                Some((Self::Linear { angle: direction.atan2() }, [start, end].map(|point| direction.dot(point.to_vec2()))))
+                Some((
+                    Self::Linear { angle: direction.atan2() },
+                    [start, end].map(|point| direction.dot(point.to_vec2())),
+                ))
             }
-            Paint::Radial { centre, radii, .. } if radii.x == radii.y => Some((Self::Circular { centre }, [0.0, radii.x])),
+            Paint::Radial { centre, radii, .. } if radii.x == radii.y => {
+                Some((Self::Circular { centre }, [0.0, radii.x]))
+            }
             Paint::Radial { centre, radii, angle, .. } => {
                 let ((sin, cos), ratio) = (angle.sin_cos(), radii.y / radii.x);
                 let stretch = (ratio * cos * cos + sin * sin / ratio).sqrt();
                 let shear = (ratio - 1.0 / ratio) * sin * cos / stretch;
-                Some((Self::Elliptical { centre, stretch, shear }, [0.0, (radii.x * radii.y).sqrt()]))
+                Some((
+                    Self::Elliptical { centre, stretch, shear },
+                    [0.0, (radii.x * radii.y).sqrt()],
+                ))
             }
         }
     }

@@ -41,14 +41,18 @@ impl Gradient {
     /// The geometry and the offsets of a paint, with the colours that suit these pixels.
     pub fn like(paint: Paint, pixels: &[Pixel]) -> Option<Self> {
         let (field, [zero, one]) = Field::of(paint)?;
-        let stops = paint.stops().iter().map(|stop| zero + (one - zero) * f64::from(stop.offset)).collect();
+        let stops =
+            paint.stops().iter().map(|stop| zero + (one - zero) * f64::from(stop.offset)).collect();
         Fit::new(field, stops, pixels, 0).map(Self)
     }
 
     /// This gradient, adapted to other pixels: with its stops where they are, or spread afresh.
     pub fn adapted(&self, pixels: &[Pixel]) -> Option<Self> {
         let spread = Self::from_field(self.0.field, pixels, &thinned(pixels), WARM_STEPS);
-        [spread, self.recolored(pixels)].into_iter().flatten().min_by(|a, b| a.0.error.total_cmp(&b.0.error))
+        [spread, self.recolored(pixels)]
+            .into_iter()
+            .flatten()
+            .min_by(|a, b| a.0.error.total_cmp(&b.0.error))
     }
 
     /// The same geometry and offsets, with the colours that suit these pixels.

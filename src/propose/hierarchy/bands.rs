@@ -173,13 +173,24 @@ fn grow(job: &Job, bands: &[Band], seed: usize, is_taken: impl Fn(usize) -> bool
         let allowed = error + band.error + band.price + shared.max(worth);
         let fits = |gradient: &Gradient| gradient.error() < allowed;
         let recolored = gradient.as_ref().and_then(|gradient| gradient.recolored(&pixels));
-        let merged = recolored.filter(|same| same.error() < error + band.error + EASY * worth).or_else(|| {
-            let starts = [gradient.clone(), band.fitted.clone(), bands[seed].fitted.clone().filter(|_| gradient.is_none())];
-            let adapted = starts.into_iter().flatten().filter_map(|start| start.adapted(&pixels));
-            let best = adapted.min_by(|a, b| a.error().total_cmp(&b.error()));
-            let has_hope = best.as_ref().is_none_or(|best| best.error() - error < HOPE * (allowed - error));
-            best.filter(fits).or_else(|| has_hope.then(|| Gradient::search(&pixels, job.prices))?.filter(fits))
-        });
+        let merged = recolored
+            .filter(|same| same.error() < error + band.error + EASY * worth)
+            .or_else(|| {
+                let starts = [
+                    gradient.clone(),
+                    band.fitted.clone(),
+                    bands[seed].fitted.clone().filter(|_| gradient.is_none()),
+                ];
+                let adapted =
+                    starts.into_iter().flatten().filter_map(|start| start.adapted(&pixels));
+                let best = adapted.min_by(|a, b| a.error().total_cmp(&b.error()));
+                let has_hope = best
+                    .as_ref()
+                    .is_none_or(|best| best.error() - error < HOPE * (allowed - error));
+                best.filter(fits).or_else(|| {
+                    has_hope.then(|| Gradient::search(&pixels, job.prices))?.filter(fits)
+                })
+            });
         match merged {
             Some(merged) => {
                 (apart, error, gradient) = (apart + allowed - error, merged.error(), Some(merged));
