@@ -4,6 +4,7 @@
 //     walk_scene IN > OUT.svg
 #include <iostream>
 #include <memory>
+#include <sstream>
 #include <stdexcept>
 
 #include "ivboc.h"
@@ -31,22 +32,38 @@ std::ostream &operator<<(std::ostream &out, const ivboc_stop &stop) {
                << "%," << stop.alpha << ')';
 }
 
-void draw_gradient(const ivboc_paint &paint, size_t id) {
-    std::cout << "<linearGradient id='paint" << id << "' gradientUnits='userSpaceOnUse' x1='"
-              << paint.start.x << "' y1='" << paint.start.y << "' x2='" << paint.end.x << "' y2='"
-              << paint.end.y << "'>";
-    for (const ivboc_stop *stop = paint.stops; stop != paint.stops + paint.stop_count; ++stop)
+// Defines a gradient if the paint is one, and returns what refers to the paint.
+std::string define(const ivboc_paint *paint) {
+    static size_t count = 0;
+    if (!paint)
+        return "none";
+    if (paint->kind == IVBOC_PAINT_SOLID) {
+        std::ostringstream color;
+        color << paint->stops[0];
+        return color.str();
+    }
+    // From the gradient's own frame, in which it runs from (0, 0) to (1, 0), to the picture.
+    ivboc_point axis{paint->end.x - paint->start.x, paint->end.y - paint->start.y};
+    ivboc_point across{-axis.y * paint->aspect, axis.x * paint->aspect};
+    const char *kind = paint->kind == IVBOC_PAINT_RADIAL ? "radialGradient" : "linearGradient";
+    std::cout << '<' << kind << " id='paint" << ++count << "' gradientUnits='userSpaceOnUse' "
+              << (paint->kind == IVBOC_PAINT_RADIAL ? "cx='0' cy='0' r='1'" : "x2='1'")
+              << " gradientTransform='matrix(" << axis << across << paint->start << ")'>";
+    for (const ivboc_stop *stop = paint->stops; stop != paint->stops + paint->stop_count; ++stop)
         std::cout << "<stop offset='" << stop->offset << "' stop-color='" << *stop << "'/>";
-    std::cout << "</linearGradient>\n";
+    std::cout << "</" << kind << ">\n";
+    return "url(#paint" + std::to_string(count) + ")";
 }
 
-void draw_path(const ivboc_path &path, size_t id) {
-    if (path.paint->kind == IVBOC_PAINT_LINEAR) {
-        draw_gradient(*path.paint, id);
-        std::cout << "<path fill='url(#paint" << id << ")' d='";
-    } else {
-        std::cout << "<path fill='" << path.paint->stops[0] << "' d='";
-    }
+void draw_path(const ivboc_path &path) {
+    std::string fill = define(path.fill), line = define(path.stroke ? path.stroke->paint : nullptr);
+    std::cout << "<path fill='" << fill << "' stroke='" << line;
+    if (path.stroke)
+        std::cout << "' stroke-width='" << path.stroke->width << "' stroke-linecap='"
+                  << (path.stroke->cap == IVBOC_CAP_ROUND ? "round" : "butt")
+                  << "' stroke-linejoin='"
+                  << (path.stroke->join == IVBOC_JOIN_ROUND ? "round" : "miter");
+    std::cout << "' d='";
     const ivboc_point *point = path.points;
     for (size_t i = 0; i < path.verb_count; ++i) {
         switch (path.verbs[i]) {
@@ -66,13 +83,12 @@ void draw_scene(const ivboc_scene *scene) {
     const auto *info = call<const ivboc_scene_info>(ivboc_scene_get_info, scene);
     std::cout << "<svg xmlns='http://www.w3.org/2000/svg' width='" << info->width << "' height='"
               << info->height << "'>\n";
-    size_t drawn = 0;
     for (size_t l = 0; l < info->layer_count; ++l) {
         const auto *layer = call<const ivboc_layer>(ivboc_scene_get_layer, scene, l);
         std::clog << layer->name << ": " << layer->path_count << " paths\n";
         std::cout << "<g>\n";
         for (size_t p = 0; p < layer->path_count; ++p)
-            draw_path(*call<const ivboc_path>(ivboc_scene_get_path, scene, l, p), drawn++);
+            draw_path(*call<const ivboc_path>(ivboc_scene_get_path, scene, l, p));
         std::cout << "</g>\n";
     }
     std::cout << "</svg>\n";

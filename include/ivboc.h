@@ -85,10 +85,42 @@ typedef enum ivboc_paint_kind {
    */
   IVBOC_PAINT_SOLID = 0,
   /**
-   * A linear gradient. Beyond its ends it keeps their colours.
+   * A linear gradient.
    */
   IVBOC_PAINT_LINEAR = 1,
+  /**
+   * A circular or elliptical gradient around `start`.
+   */
+  IVBOC_PAINT_RADIAL = 2,
 } ivboc_paint_kind;
+
+/**
+ * How the open ends of a stroke look. Later versions may add more.
+ */
+typedef enum ivboc_cap {
+  /**
+   * Cut off square at the end.
+   */
+  IVBOC_CAP_BUTT = 0,
+  /**
+   * A half circle around the end.
+   */
+  IVBOC_CAP_ROUND = 1,
+} ivboc_cap;
+
+/**
+ * How the corners of a stroke look. Later versions may add more.
+ */
+typedef enum ivboc_join {
+  /**
+   * Pointed, unless the point would be more than four widths long.
+   */
+  IVBOC_JOIN_MITER = 0,
+  /**
+   * An arc around the corner.
+   */
+  IVBOC_JOIN_ROUND = 1,
+} ivboc_join;
 
 /**
  * A picture in memory.
@@ -174,7 +206,8 @@ typedef struct ivboc_stop {
 } ivboc_stop;
 
 /**
- * What fills a path. Later versions may add fields at the end.
+ * A colour or a gradient. Beyond its first and last stop, a gradient keeps their colours. Later
+ * versions may add fields at the end.
  */
 typedef struct ivboc_paint {
   enum ivboc_paint_kind kind;
@@ -188,20 +221,44 @@ typedef struct ivboc_paint {
    */
   struct ivboc_point start;
   /**
-   * Where a gradient's offset is 1.
+   * Where a gradient's offset is 1; for a radial one, the end of its first axis.
    */
   struct ivboc_point end;
+  /**
+   * A radial gradient's second axis over its first: 1 for a circle.
+   */
+  double aspect;
 } ivboc_paint;
 
 /**
- * Closed contours, filled by the non-zero rule. Later versions may add fields at the end.
+ * The pen that draws a path's lines. Later versions may add fields at the end.
+ */
+typedef struct ivboc_stroke {
+  const struct ivboc_paint *paint;
+  /**
+   * In pixels.
+   */
+  double width;
+  enum ivboc_cap cap;
+  enum ivboc_join join;
+} ivboc_stroke;
+
+/**
+ * Contours that are filled, stroked or both. Later versions may add fields at the end.
  */
 typedef struct ivboc_path {
   const enum ivboc_verb *verbs;
   size_t verb_count;
   const struct ivboc_point *points;
   size_t point_count;
-  const struct ivboc_paint *paint;
+  /**
+   * Fills by the non-zero rule. If it is NULL, contours may be open.
+   */
+  const struct ivboc_paint *fill;
+  /**
+   * Drawn over the fill, or NULL.
+   */
+  const struct ivboc_stroke *stroke;
 } ivboc_path;
 
 #ifdef __cplusplus

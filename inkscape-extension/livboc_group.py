@@ -19,6 +19,10 @@ _PICTURE_ATTRIBUTES = {
 }
 # A bitmap ignores these properties where it inherits them. Its paths must do the same.
 _PATH_STYLE = {"fill-opacity": "1", "fill-rule": "nonzero", "stroke": "none"}
+_STROKE_STYLE = {
+    **{"stroke-opacity": "1", "stroke-linecap": "butt", "stroke-linejoin": "miter"},
+    **{"stroke-miterlimit": "4", "stroke-dasharray": "none", "paint-order": "normal"},
+}
 _LAYER_STYLE = "marker-start:none;marker-mid:none;marker-end:none"
 # Effects that are measured on the bounding box unless this attribute says otherwise.
 _BOX_UNITS_BY_DEFAULT = {SVG + "mask": "maskUnits", SVG + "filter": "filterUnits"}
@@ -91,7 +95,8 @@ def _rename(drawing: Element, ids: Ids) -> None:
 def _move_paint_to_style(shape: Element) -> None:
     """Unlike an attribute, a style outranks the document's style sheets."""
     names = [name for name in shape.attrib if name.startswith(("fill", "stroke"))]
-    style = _PATH_STYLE | {name: shape.attrib.pop(name) for name in names}
+    defaults = _PATH_STYLE | (_STROKE_STYLE if "stroke" in names else {})
+    style = defaults | {name: shape.attrib.pop(name) for name in names}
     shape.set("style", ";".join(f"{name}:{value}" for name, value in sorted(style.items())))
 
 

@@ -22,14 +22,17 @@ from livboc_document import INKSCAPE, Ids, UnusableBitmapError, bitmaps_in
 from livboc_group import build_group, insert_group
 from livboc_source import picture_of
 
+# The fields that go to the library as they are.
+_PLAIN_OPTIONS = "preset", "detail", "strokes", "gradients", "primitives"
+
 
 class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on mypy's path.
     """Replaces the selected bitmaps with layered paths."""
 
     def add_arguments(self, pars: ArgumentParser) -> None:
         """The dialog's fields. The library checks those that are its options."""
-        pars.add_argument("--preset", required=True)
-        pars.add_argument("--detail", required=True)
+        for name in _PLAIN_OPTIONS:
+            pars.add_argument(f"--{name}", required=True)
         pars.add_argument("--max-paths", required=True)
         pars.add_argument("--time-limit", required=True, type=float)
         pars.add_argument("--keep-original", required=True, type=inkex.Boolean)
@@ -72,8 +75,7 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
 
     def _settings(self, seconds: float) -> dict[str, object]:
         return {
-            "preset": self.options.preset,
-            "detail": self.options.detail,
+            **{name: getattr(self.options, name) for name in _PLAIN_OPTIONS},
             "max-paths": "none" if self.options.max_paths == "0" else self.options.max_paths,
             "time-limit": seconds,
         }

@@ -4,8 +4,6 @@ use crate::Preset;
 use crate::bayes::Search;
 use crate::propose::contours::Scoring;
 
-const DEBLURS: usize = 2;
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Effort {
     /// The search for the hierarchy's thresholds. Without it, the stack starts blank.
@@ -31,7 +29,7 @@ impl Effort {
     pub fn of(preset: Preset) -> Self {
         let balanced = Self {
             regions: Some(Search { random: 0, guided: 0 }),
-            deblurs: DEBLURS,
+            deblurs: 2,
             refits: 1,
             layers: 1,
             contours: Search { random: 1, guided: 3 },

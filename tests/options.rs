@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use ivboc::{Error, OptionKind, Options, Preset};
+use ivboc::{Error, OptionKind, Options, Preset, Strokes};
 use xmltree::Element;
 
 #[test]
@@ -12,6 +12,9 @@ fn each_option_sets_its_field_and_reads_back() {
         ("preset", "paper"),
         ("detail", "7.5"),
         ("max-paths", "46"),
+        ("strokes", "always"),
+        ("gradients", "never"),
+        ("primitives", "never"),
         ("time-limit", "0.25"),
         ("seed", "18446744073709551615"),
         ("threads", "3"),
@@ -24,6 +27,10 @@ fn each_option_sets_its_field_and_reads_back() {
     assert_eq!(options.detail, 7.5);
     assert_eq!(options.max_paths, Some(46));
     assert_eq!(options.time_limit, Some(Duration::from_millis(250)));
+    assert_eq!(
+        (options.strokes, options.gradients, options.primitives),
+        (Strokes::Always, false, false)
+    );
     assert_eq!(options.seed, u64::MAX);
     assert_eq!(options.threads, Some(3));
     for (row, (name, text)) in Options::TABLE.iter().zip(texts) {
@@ -110,7 +117,10 @@ fn the_dialog_agrees_with_the_table() {
             assert_eq!(default, row.default_value(), "{name}'s default");
         }
     }
-    assert_eq!(shown, ["preset", "detail", "max-paths", "time-limit"]);
+    assert_eq!(
+        shown,
+        ["preset", "detail", "max-paths", "strokes", "gradients", "primitives", "time-limit"]
+    );
 }
 
 fn children<'a>(parent: &'a Element, name: &'a str) -> impl Iterator<Item = &'a Element> {

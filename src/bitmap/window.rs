@@ -60,6 +60,12 @@ impl Span {
         (self.x1 - self.x0) as usize
     }
 
+    /// Whether one of these spans, which are in reading order, holds a pixel.
+    pub fn hold(spans: &[Self], x: i32, y: i32) -> bool {
+        let after = spans.partition_point(|span| (span.y, span.x0) <= (y, x));
+        spans[..after].last().is_some_and(|span| span.y == y && x < span.x1)
+    }
+
     /// Its place in a grid that is `width` wide.
     pub fn indices(&self, width: usize) -> std::ops::Range<usize> {
         let start = self.y as usize * width + self.x0 as usize;

@@ -82,7 +82,7 @@ pub(crate) fn find_strokes(job: &Job, shapes: &mut Vec<Shape>, mode: Strokes) {
 }
 
 /// By how much a ribbon's width may vary, in px.
-fn slack(mode: Strokes, width: f64) -> f64 {
+pub(super) fn slack(mode: Strokes, width: f64) -> f64 {
     if mode == Strokes::Always { 0.5 + 0.7 * width } else { 0.3 + 0.02 * width }
 }
 
@@ -116,15 +116,13 @@ fn candidate(
         let owner = owners.get(x, y) as usize;
         owner > piece.shape && shapes.get(owner).is_some_and(|cover| cover.paint.is_opaque())
     };
-    let ramp = fill.paint.ramp();
-    let contrast = |point: Point| {
-        let (x, y) = pixel_at(point);
-        let own = ramp.at(x, y);
-        (own - job.bitmap.color(x, y) * own.w).norm_squared()
+    let ribbon = Ribbon {
+        contours: &piece.contours(shapes),
+        width,
+        slack: slack(mode, width),
+        paint: fill.paint,
     };
-    let ribbon = Ribbon { contours: &piece.contours(shapes), width, slack: slack(mode, width) };
-    let (stroke, contours) = ribbon.lines(job, is_hidden, contrast)?;
-    let stroke = Shape { contours, paint: fill.paint, stroke: Some(stroke) };
+    let stroke = ribbon.stroke(job, is_hidden)?;
     let [old, new] = [&fill, &stroke].map(|shape| job.prices.shape(shape) - job.prices.path());
     let (saving, bounds) = (
         PREFERENCE * f64::from(old) - f64::from(new),
@@ -260,17 +258,10 @@ fn drop_those_with_gaps(
     });
 }
 
-fn are_alike(a: f64, b: f64) -> bool {
-    (a - b).abs() < 0.05 + 0.02 * a
-}
-
 /// Puts the lines into the part that has the same pen, or else into a new one.
 fn add_stroke(parts: &mut Vec<Shape>, lines: &Shape) {
-    let same_pen = |part: &&mut Shape| {
-        part.stroke
-            .zip(lines.stroke)
-            .is_some_and(|(a, b)| are_alike(a.width, b.width) && (a.cap, a.join) == (b.cap, b.join))
-    };
+    let same_pen =
+        |part: &&mut Shape| part.stroke.zip(lines.stroke).is_some_and(|(a, b)| a.is_like(&b));
     match parts.iter_mut().find(same_pen) {
         Some(part) => part.contours.extend_from_slice(&lines.contours),
         None => parts.push(lines.clone()),
@@ -292,8 +283,7 @@ fn take_in_pills(parts: &mut Vec<Shape>) {
         };
         let [_, _, length, radius, _, _] = pill.parameters.into();
         let fits = |part: &&mut Shape| {
-            part.stroke
-                .is_some_and(|pen| pen.cap == Cap::Round && are_alike(pen.width, 2.0 * radius))
+            part.stroke.is_some_and(|pen| pen.cap == Cap::Round && pen.is_about(2.0 * radius))
         };
         let Some(part) = strokes.iter_mut().find(fits) else { return true };
         let ends = [radius - length, length - radius]

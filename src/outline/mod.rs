@@ -13,6 +13,7 @@ mod ribbon;
 mod samples;
 mod segment;
 mod splice;
+mod stacked;
 mod track;
 mod uncross;
 
@@ -24,8 +25,8 @@ use crate::bitmap::{Bitmap, Crack, Span};
 use crate::job::Job;
 use crate::propose::contours::Patch;
 use crate::raster::Request;
-use crate::scene::{Color, Contour, Paint, Ramp, Segment, Shape};
-use crate::stack::{Cover, Stack};
+use crate::scene::{Color, Contour, Paint, Segment, Shape};
+use crate::stack::Cover;
 use bridge::Shelter;
 use knots::Link;
 use resample::Evidence;
@@ -35,6 +36,7 @@ use track::Track;
 use uncross::uncross;
 
 pub(crate) use ribbon::{Ribbon, ribbon_width};
+pub(crate) use stacked::trace;
 
 /// A contour must paint this many nodes' worth of error.
 const LEAST_WORTH: f32 = 2.0;
@@ -50,53 +52,6 @@ enum Pass {
     Refined,
 }
 
-struct StackSides<'a> {
-    cover: &'a Cover,
-    ramps: &'a [Ramp],
-    shape: u32,
-}
-
-impl Sides for StackSides<'_> {
-    fn label(&self, x: i32, y: i32) -> u32 {
-        self.cover.owners.get(x, y)
-    }
-
-    fn color(&self, x: i32, y: i32) -> Color {
-        self.ramps.get(self.label(x, y) as usize).map_or(Color::zeros(), |ramp| ramp.at(x, y))
-    }
-
-    fn hides(&self, x: i32, y: i32) -> bool {
-        self.cover.hides(self.shape, x, y)
-    }
-}
-
-/// A shape for each region. Under an opaque picture, the lowest fills the canvas.
-pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
-    let Job { bitmap, background, .. } = *job;
-    let ramps: Vec<_> = stack.paints.iter().map(|paint| paint.ramp()).collect();
-    let shapes = (&stack.paints, &stack.spans).into_par_iter().enumerate().with_max_len(1).map(
-        |(index, (&paint, spans))| {
-            if background && index == 0 {
-                return Shape::filled(vec![Contour::rectangle(bitmap.window().rect())], paint);
-            }
-            let sides = StackSides { cover: &stack.cover, ramps: &ramps, shape: index as u32 };
-            let loops = Crack::loops(spans, |x, y| sides.label(x, y) == sides.shape);
-            let loops = loops
-                .par_iter()
-                .map(|cracks| samples::along_cracks(bitmap, cracks, &sides))
-                .collect();
-            let loops = splice::splice(loops, &stack.cover, sides.shape);
-            let contours = loops.par_iter().filter_map(|samples| {
-                fit(job, samples, Shelter::new(&stack.cover, sides.shape, samples), Pass::First)
-            });
-            let mut contours = contours.collect();
-            uncross(&mut contours);
-            Shape::filled(contours, paint)
-        },
-    );
-    shapes.filter(|shape| !shape.contours.is_empty()).collect()
-}
-
 /// A patch against the drawing so far, on top of which it goes.
 struct PatchSides<'a> {
     drawn: &'a Bitmap,
@@ -106,8 +61,7 @@ struct PatchSides<'a> {
 
 impl Sides for PatchSides<'_> {
     fn label(&self, x: i32, y: i32) -> u32 {
-        let after = self.spans.partition_point(|span| (span.y, span.x0) <= (y, x));
-        self.spans[..after].last().is_some_and(|span| span.y == y && x < span.x1).into()
+        Span::hold(&self.spans, x, y).into()
     }
 
     fn color(&self, x: i32, y: i32) -> Color {

@@ -99,6 +99,10 @@ fn complete(
     };
     let objective = evaluation.loss + job.prices.drawing(&shapes);
     let decimals = job.prices.decimals(&evaluation);
+    if effort.last_sweeps > 0 {
+        edit::fill_strokes(job, &mut shapes);
+        edit::gather(job, &mut shapes);
+    }
     outline::uncross_all(&mut shapes);
 
     control.report("done", 1.0);
@@ -187,6 +191,7 @@ fn polish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
 fn tidy(job: &Job, shapes: &mut Vec<Shape>, strokes: Strokes) {
     edit::sharpen_corners(job, shapes);
     if strokes != Strokes::Never {
+        edit::stroke_rims(job, shapes);
         edit::find_strokes(job, shapes, Strokes::Auto);
     }
     let evaluation = job.evaluate(shapes);

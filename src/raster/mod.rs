@@ -103,7 +103,7 @@ pub(crate) struct Edge {
 
 pub(crate) struct Rendering {
     pub image: Bitmap,
-    /// For each pixel, the topmost shape that covers most of it.
+    /// For each pixel, the topmost opaque shape that covers most of it, or else the topmost of any kind.
     pub owners: Labels,
 }
 

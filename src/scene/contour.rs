@@ -83,6 +83,18 @@ impl Contour {
         self.cubics().flat_map(flatten).collect()
     }
 
+    /// The same closed contour, run the other way.
+    pub fn reversed(&self) -> Self {
+        if let Some(primitive) = self.primitive {
+            return Primitive { is_hole: !primitive.is_hole, ..primitive }.contour();
+        }
+        let segment = |index: usize| Segment {
+            handles: self.segments[index].handles.map(|[first, second]| [second, first]),
+            ..self.segments[self.next(index)]
+        };
+        Self::new((0..self.segments.len()).rev().map(segment).collect())
+    }
+
     /// Makes two cubics of one, with a smooth joint.
     pub fn halve(&mut self, index: usize) {
         let (first, second) = self.cubic(index).subdivide();

@@ -63,6 +63,17 @@ struct Outline<'a> {
 }
 
 impl Stroke {
+    /// Whether a pen of this width would do in its place.
+    pub(crate) fn is_about(&self, width: f64) -> bool {
+        (self.width - width).abs() < 0.05 + 0.01 * width
+    }
+
+    /// Whether the two can draw the lines of one path.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.is_about(other.width)
+            && (self.cap, self.join, self.fill, other.fill) == (other.cap, other.join, None, None)
+    }
+
     /// Contours that wind at least once around what the pen covers, and nowhere else. Unlike
     /// kurbo's, they say where each segment comes from, which refinement needs: that is added to
     /// `sources`, with the line's segments numbered from `first`.

@@ -6,7 +6,7 @@ mod order;
 
 use crate::bitmap::{NONE, Span};
 use crate::objective::Prices;
-use crate::propose::hierarchy::Regions;
+use crate::propose::hierarchy::{Regions, Veil};
 use crate::scene::Paint;
 use order::Order;
 
@@ -18,11 +18,17 @@ pub(crate) struct Stack {
     /// The pixels where each shows.
     pub spans: Vec<Vec<Span>>,
     pub cover: Cover,
+    /// Each goes just above the highest shape that it lies on.
+    pub veils: Vec<Veil>,
 }
 
 impl Stack {
     /// With `background`, the lowest shape is the one that suits lying under the whole canvas.
-    pub fn new(Regions { mut labels, paints }: Regions, background: bool, prices: Prices) -> Self {
+    pub fn new(
+        Regions { mut labels, paints, veils }: Regions,
+        background: bool,
+        prices: Prices,
+    ) -> Self {
         let spans = spans_by_label(&labels.runs(), paints.len());
         let mut order = Order::new(&labels, &spans, &paints, prices);
         if background {
@@ -46,7 +52,7 @@ impl Stack {
         let paints: Vec<_> = heads.iter().filter_map(|&head| paints[head]).collect();
         let runs = labels.runs();
         let cover = Cover::new(labels, &runs, paints.iter().map(Paint::is_opaque).collect());
-        Self { spans: spans_by_label(&runs, paints.len()), paints, cover }
+        Self { spans: spans_by_label(&runs, paints.len()), paints, cover, veils }
     }
 }
 

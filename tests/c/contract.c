@@ -113,8 +113,10 @@ static void check_path(const ivboc_path *path) {
         points += points_of[path->verbs[i]];
     assert(points == path->point_count);
     assert(path->verbs[0] == IVBOC_VERB_MOVE);
-    assert(path->verbs[path->verb_count - 1] == IVBOC_VERB_CLOSE);
-    assert((path->paint->kind == IVBOC_PAINT_SOLID) == (path->paint->stop_count == 1));
+    assert(path->fill || path->stroke);
+    assert(!path->fill || path->verbs[path->verb_count - 1] == IVBOC_VERB_CLOSE);
+    const ivboc_paint *paint = path->fill ? path->fill : path->stroke->paint;
+    assert((paint->kind == IVBOC_PAINT_SOLID) == (paint->stop_count == 1));
 }
 
 static void a_scene_outlives_its_bitmap_and_can_be_walked(void) {
@@ -137,7 +139,7 @@ static void a_scene_outlives_its_bitmap_and_can_be_walked(void) {
         for (size_t p = 0; p < layer->path_count; p++) {
             ok(ivboc_scene_get_path(scene, l, p, &path, NULL));
             check_path(path);
-            ivboc_stop color = path->paint->stops[0];
+            ivboc_stop color = (path->fill ? path->fill : path->stroke->paint)->stops[0];
             red |= color.red > 0.9 && color.green < 0.1 && color.blue < 0.1 && color.alpha > 0.9;
             blue |= color.red < 0.1 && color.green < 0.1 && color.blue > 0.9 && color.alpha > 0.9;
         }

@@ -78,7 +78,7 @@ fn a_triangle_is_three_lines() {
 #[test]
 fn the_joints_of_a_rounded_shape_are_smooth() {
     check_each(ROUNDED_SHAPES, |body| {
-        let trial = Trial::of_drawing(&on_nothing(body));
+        let trial = Trial::with_option(&on_nothing(body), "primitives", "never");
         let [shape] = trial.shapes();
         let (exact, rounded) = (turns(&shape.path()), turns(&trial.paths()[0]));
         assert!(exact.iter().all(|&turn| turn <= KINK_TOLERANCE), "{exact:.2?}");

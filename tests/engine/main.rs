@@ -9,9 +9,12 @@ mod trial;
 
 // The tests, by topic.
 mod control;
+mod damage;
 mod geometry;
 mod odd_pictures;
 mod paints;
 mod presets;
+mod primitives;
 mod stacking;
+mod strokes;
 mod transparency;

@@ -1,11 +1,41 @@
 //! Measures outlines, with none of the engine's own geometry.
 
-use ivboc::kurbo::{self, BezPath, PathEl, Point, Shape};
+use ivboc::kurbo::{self, Affine, BezPath, Ellipse, PathEl, Point, Rect, Shape};
+use xmltree::Element;
 
 /// How far chords may lie from their curves, in px.
 const FLATNESS: f64 = 0.002;
 /// The distance between scan lines, in px. None falls on a rounded coordinate.
 const PITCH: f64 = 1.0 / 32.0;
+
+/// A numeric attribute, or zero if it is missing.
+pub fn number(element: &Element, name: &str) -> f64 {
+    element.attributes.get(name).map_or(0.0, |text| text.parse().unwrap())
+}
+
+/// What a `path`, `circle`, `ellipse` or `rect` draws.
+pub fn outline_of(element: &Element) -> BezPath {
+    let [x, y, width, height, cx, cy, r, rx, ry] =
+        ["x", "y", "width", "height", "cx", "cy", "r", "rx", "ry"]
+            .map(|name| number(element, name));
+    let rect = Rect::new(x, y, x + width, y + height);
+    let mut path = match element.name.as_str() {
+        "path" => return BezPath::from_svg(&element.attributes["d"]).unwrap(),
+        "rect" => rect.to_rounded_rect(rx).to_path(FLATNESS),
+        _ => Ellipse::new((cx, cy), (r + rx, r + ry), 0.0).to_path(FLATNESS),
+    };
+    if path.elements().last() != Some(&PathEl::ClosePath) {
+        path.close_path();
+    }
+    if let Some(text) = element.attributes.get("transform") {
+        let numbers = text.strip_prefix("rotate(").unwrap().trim_end_matches(')').split(' ');
+        let [angle, x, y] = Vec::from_iter(numbers.map(|number| number.parse::<f64>().unwrap()))
+            .try_into()
+            .unwrap();
+        path.apply_affine(Affine::rotate_about(angle.to_radians(), (x, y)));
+    }
+    path
+}
 
 /// The closed subpaths.
 pub fn contours(path: &BezPath) -> Vec<BezPath> {

@@ -10,7 +10,7 @@ use ivboc::kurbo::BezPath;
 use ivboc::{Bitmap, Options, Paint, Preset, Rgba, Scene, Shape};
 use xmltree::Element;
 
-use crate::outline::miswound_area;
+use crate::outline::{miswound_area, outline_of};
 use crate::render::{render, straighten};
 
 pub const PRESETS: [Preset; 4] = [Preset::Fast, Preset::Balanced, Preset::Best, Preset::Paper];
@@ -39,6 +39,13 @@ impl Trial {
         Self::new(&render(drawing, 1), &Options::default())
     }
 
+    /// The same with one option set.
+    pub fn with_option(drawing: &str, name: &str, value: &str) -> Self {
+        let mut options = Options::default();
+        options.set(name, value).unwrap();
+        Self::new(&render(drawing, 1), &options)
+    }
+
     /// The shapes from the bottom to the top, which must number `N`.
     #[track_caller]
     pub fn shapes<const N: usize>(&self) -> [&Shape; N] {
@@ -47,18 +54,18 @@ impl Trial {
         shapes.try_into().unwrap()
     }
 
-    /// The document's `path` elements, from the bottom to the top.
+    /// The document's shapes, from the bottom to the top.
     pub fn elements(&self) -> Vec<Element> {
         let root = Element::parse(self.svg.as_bytes()).unwrap();
-        let groups = root.children.iter().filter_map(|node| node.as_element());
+        let groups =
+            root.children.iter().filter_map(|node| node.as_element()).filter(|e| e.name == "g");
         let children = groups.flat_map(|group| &group.children).filter_map(|n| n.as_element());
-        children.filter(|element| element.name == "path").cloned().collect()
+        children.cloned().collect()
     }
 
     /// The outlines as a reader of the document gets them: rounded.
     pub fn paths(&self) -> Vec<BezPath> {
-        let read = |path: &Element| BezPath::from_svg(&path.attributes["d"]).unwrap();
-        self.elements().iter().map(read).collect()
+        self.elements().iter().map(outline_of).collect()
     }
 
     /// The result against the picture, in dB.
@@ -86,11 +93,13 @@ impl Trial {
         assert!(self.scene.layers.iter().all(|layer| !layer.shapes.is_empty()), "an empty layer");
         for shape in self.scene.shapes() {
             assert!(shape.nodes() > 0 && shape.path().is_finite(), "{shape:?}");
-            let mut channels = shape.paint.stops().into_iter().flat_map(|stop| stop.color.0);
+            let mut channels =
+                shape.paint.stops().to_vec().into_iter().flat_map(|stop| stop.color.0);
             assert!(channels.all(|channel| (0.0..=1.0).contains(&channel)), "{:?}", shape.paint);
         }
         for (index, (path, shape)) in self.paths().iter().zip(self.scene.shapes()).enumerate() {
-            let area = miswound_area(path);
+            // The lines of a stroke may cross.
+            let area = if shape.stroke.is_some() { 0.0 } else { miswound_area(path) };
             assert!(
                 area <= MISWOUND_AREA,
                 "path {index} crosses itself: {area:.3} px², and {:.3} px² before rounding",

@@ -10,7 +10,7 @@ OVERSAMPLING = 8
 
 
 def picture() -> Image.Image:
-    """96 x 64 pixels with no symmetry: flat shapes, a gradient and a transparent margin."""
+    """96 x 64 pixels with no symmetry: flat shapes, a gradient, a line and a transparent margin."""
     image = Image.new("RGBA", (96 * OVERSAMPLING, 64 * OVERSAMPLING))
     draw = ImageDraw.Draw(image)
 
@@ -21,6 +21,7 @@ def picture() -> Image.Image:
         draw.rectangle(large(x, 6, x + 1, 40), fill=(x * 2 - 20, x * 2 + 40, 220))
     draw.ellipse(large(18, 24, 52, 58), fill="#e63c28")
     draw.polygon(large(58, 58, 75, 24, 92, 58), fill="#fac81e")
+    draw.line(large(3, 8, 10, 30, 4, 58), fill="black", width=3 * OVERSAMPLING, joint="curve")
     return image.reduce(OVERSAMPLING)
 
 

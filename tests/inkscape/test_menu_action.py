@@ -36,7 +36,7 @@ BODIES = {
     + image(f'{FRAME} style="filter:url(#f)"'),
     "opacity": image(f'{FRAME} style="opacity:0.5"'),
     "inherited paint": '<g style="stroke:#000;stroke-width:9;fill-opacity:.2">' + image() + "</g>",
-    "style sheet": "<style>image{opacity:.5} path{fill:#0f0;stroke:#000}</style>" + image(),
+    "style sheet": "<style>image{opacity:.5} path,circle,rect{fill:#0f0;stroke:#000;stroke-dasharray:2}</style>" + image(),
     "clone": image('width="144" height="96"') + '<use xlink:href="#pick" x="140" y="120"/>',
 }
 
@@ -119,7 +119,7 @@ def test_the_group_takes_the_place_and_the_name_of_the_bitmap(inkscape: Inkscape
     for layer in layers:
         assert layer.get(LABEL)
         assert layer.get(GROUP_MODE) is None
-        assert layer.find("{*}path") is not None
+        assert len(layer) > 0
 
 
 def test_only_selected_bitmaps_change_and_ids_never_collide(inkscape: Inkscape) -> None:
@@ -143,7 +143,7 @@ def test_only_selected_bitmaps_change_and_ids_never_collide(inkscape: Inkscape) 
     outcome = inkscape.vectorize(document(body), "first,group", "later")
     outcome.assert_same_look()
     assert [e.get("id") for e in outcome.root.iterfind(".//{*}image")] == ["blank", "unselected"]
-    styles = " ".join(path.attrib["style"] for path in outcome.root.iterfind(".//{*}path"))
+    styles = " ".join(shape.attrib["style"] for shape in outcome.root.iterfind(".//*[@style]"))
     for name in re.findall(r"url\(#(.*?)\)", styles):
         assert len(outcome.find(name).findall("{*}stop")) > 1
 

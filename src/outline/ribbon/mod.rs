@@ -12,8 +12,9 @@ use kurbo::{Point, Vec2};
 
 use super::samples::Sample;
 use super::{Pass, fit, fit_open};
+use crate::bitmap::pixel_at;
 use crate::job::Job;
-use crate::scene::{Cap, Contour, Join, Stroke};
+use crate::scene::{Cap, Contour, Join, Paint, Shape, Stroke};
 use grid::Grid;
 use links::{Link, links};
 use rim::{Pose, Rim};
@@ -33,6 +34,7 @@ pub(crate) struct Ribbon<'a> {
     pub width: f64,
     /// By how much the width may vary, in px.
     pub slack: f64,
+    pub paint: Paint,
 }
 
 /// Where a run that no link continues comes to its end.
@@ -44,13 +46,8 @@ struct Tip {
 }
 
 impl Ribbon<'_> {
-    /// `contrast` says how much the ribbon stands out from a point beside it.
-    pub fn lines(
-        &self,
-        job: &Job,
-        is_hidden: impl Fn(Point) -> bool,
-        contrast: impl Fn(Point) -> f32,
-    ) -> Option<(Stroke, Vec<Contour>)> {
+    /// The stroked shape that draws it.
+    pub fn stroke(&self, job: &Job, is_hidden: impl Fn(Point) -> bool) -> Option<Shape> {
         let rim = Rim::new(self.contours, self.width, self.slack, &is_hidden);
         let runs = rim.runs();
         if runs.is_empty() || runs.len() > MOST_RUNS {
@@ -80,8 +77,12 @@ impl Ribbon<'_> {
             ends.iter().zip(&links).map(|(&end, link)| link.is_none().then(|| tip(end))).collect();
         let stroke = pen(&rim, &ends, &links, &tips);
 
-        let beside =
-            |(pose, _): &(Pose, f64)| contrast(pose.point - pose.direction.turn_90() * 1.5);
+        let ramp = self.paint.ramp();
+        let beside = |(pose, _): &(Pose, f64)| {
+            let (x, y) = pixel_at(pose.point - pose.direction.turn_90() * 1.5);
+            let own = ramp.at(x, y);
+            (own - job.bitmap.color(x, y) * own.w).norm_squared()
+        };
         let both_sides = 2.0 * rim.poses.iter().map(beside).sum::<f32>() / rim.poses.len() as f32;
         let seen = |point| Sample { point, contrast: Some(both_sides) };
         // The way from an end out to its tip. `carry_on` stops a radius short of a square end.
@@ -138,7 +139,11 @@ impl Ribbon<'_> {
                 Some(fit_open(job, &samples))
             });
         }
-        (!lines.is_empty()).then_some((stroke, lines))
+        (!lines.is_empty()).then_some(Shape {
+            contours: lines,
+            paint: self.paint,
+            stroke: Some(stroke),
+        })
     }
 }
 

@@ -10,9 +10,10 @@ mod graph;
 mod region;
 mod slivers;
 mod unmix;
+mod veils;
 
 use crate::bayes::log_scale;
-use crate::bitmap::Labels;
+use crate::bitmap::{Labels, Span};
 use crate::job::Job;
 use crate::scene::{Color, Paint};
 use atoms::Atoms;
@@ -39,6 +40,16 @@ pub(crate) struct Regions {
     pub labels: Labels,
     /// For each label; empty canvas has none.
     pub paints: Vec<Option<Paint>>,
+    /// Under each, the labels are those of the regions that it lies on.
+    pub veils: Vec<Veil>,
+}
+
+/// A translucent shape across several regions.
+pub(crate) struct Veil {
+    /// Premultiplied.
+    pub color: Color,
+    /// In reading order.
+    pub spans: Vec<Span>,
 }
 
 /// Where the hierarchy is cut.
@@ -93,7 +104,8 @@ impl<'a> Hierarchy<'a> {
             .map(|paint| paint.unwrap_or(Paint::solid(Color::zeros())).ramp())
             .collect();
         unmix::unmix(self.job.bitmap, &mut labels, &self.atoms.mixed, &ramps);
-        Regions { labels, paints }
+        let veils = lift(&mut labels, paints.len(), &veils::veilings(&graph, &paints));
+        Regions { labels, paints, veils }
     }
 
     fn merge(&self, Thresholds { border, overhead }: Thresholds) -> Graph<Region> {
@@ -121,4 +133,29 @@ impl<'a> Hierarchy<'a> {
             limit *= 1.3;
         }
     }
+}
+
+/// Takes the veils off `count` regions, and gives their pixels to their grounds.
+fn lift(labels: &mut Labels, count: usize, veilings: &[veils::Veiling]) -> Vec<Veil> {
+    let mut veils: Vec<_> =
+        veilings.iter().map(|veiling| Veil { color: veiling.color, spans: Vec::new() }).collect();
+    if veils.is_empty() {
+        return veils;
+    }
+    let (mut names, mut veil_of) = (Vec::from_iter(0..count as u32), vec![None; count]);
+    for (index, veiling) in veilings.iter().enumerate() {
+        for &[part, ground] in &veiling.parts {
+            (names[part as usize], veil_of[part as usize]) = (ground, Some(index));
+        }
+    }
+    for (span, label) in labels.runs() {
+        let Some(index) = veil_of[label as usize] else { continue };
+        match veils[index].spans.last_mut() {
+            Some(last) if (last.y, last.x1) == (span.y, span.x0) => last.x1 = span.x1,
+            _ => veils[index].spans.push(span),
+        }
+    }
+    labels.rename(&names);
+    veils.retain(|veil| !veil.spans.is_empty());
+    veils
 }

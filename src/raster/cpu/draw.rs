@@ -39,10 +39,9 @@ pub(super) fn band<S: Simd>(
 impl<S> Painter<'_, S> {
     #[inline(always)]
     fn owner(&self, layers: &[Layer]) -> u32 {
-        layers
-            .iter()
-            .find(|layer| layer.winding > 0.5)
-            .map_or(NONE, |layer| self.shapes[layer.shape as usize])
+        let mut covering = layers.iter().filter(|layer| layer.winding > 0.5);
+        let opaque = covering.clone().find(|layer| self.fills[layer.shape as usize].opaque);
+        opaque.or_else(|| covering.next()).map_or(NONE, |layer| self.shapes[layer.shape as usize])
     }
 }
 

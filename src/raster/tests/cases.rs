@@ -152,7 +152,18 @@ fn paint(rng: &mut StdRng) -> Paint {
     }
     let start = place(rng);
     let end = start + Vec2::from_angle(rng.random_range(0.0..TAU)) * rng.random_range(20.0..60.0);
-    Paint::Linear { start, end, colors }
+    if rng.random_bool(0.5) {
+        return Paint::Linear { start, end, stops: crate::Stops::between(colors[0], colors[1]) };
+    }
+    let stops = [(0.1, colors[0]), (0.6, colors[1]), (1.0, colors[0])]
+        .map(|(offset, color)| crate::Stop { offset, color });
+    let radii = Vec2::new(1.0, rng.random_range(0.5..1.0)) * start.distance(end);
+    Paint::Radial {
+        centre: start,
+        radii,
+        angle: (end - start).atan2(),
+        stops: crate::Stops::new(&stops),
+    }
 }
 
 fn pixel(rng: &mut StdRng) -> [u8; 4] {

@@ -93,13 +93,21 @@ pub fn color_of(pixel: [u8; 4]) -> Color {
 /// As in SVG, a gradient interpolates straight colours and keeps them beyond its ends.
 fn paint_at(paint: &Paint, point: Point) -> Color {
     let straight = |Rgba(channels): Rgba| Color::from(channels.map(f64::from));
-    let color = match *paint {
-        Paint::Solid(color) => straight(color),
-        Paint::Linear { start, end, colors: [from, to] } => {
-            let offset = (point - start).dot(end - start) / (end - start).hypot2();
-            straight(from).lerp(&straight(to), offset.clamp(0.0, 1.0))
+    let offset = match *paint {
+        Paint::Solid(_) => 0.0,
+        Paint::Linear { start, end, .. } => {
+            (point - start).dot(end - start) / (end - start).hypot2()
+        }
+        Paint::Radial { centre, radii, angle, .. } => {
+            let own = kurbo::Affine::rotate(-angle) * (point - centre).to_point();
+            (own.x / radii.x).hypot(own.y / radii.y)
         }
     };
+    let stops = paint.stops();
+    let passed = stops.iter().filter(|stop| f64::from(stop.offset) <= offset).count();
+    let [from, to] = [passed.max(1) - 1, passed.min(stops.len() - 1)].map(|index| stops[index]);
+    let share = (offset - f64::from(from.offset)) / f64::from(to.offset - from.offset).max(1e-9);
+    let color = straight(from.color).lerp(&straight(to.color), share.clamp(0.0, 1.0));
     Color::new(color.x, color.y, color.z, 1.0) * color.w
 }
 

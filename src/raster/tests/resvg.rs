@@ -77,18 +77,28 @@ fn element((index, shape): (usize, &Shape)) -> String {
         format!("rgba({r},{g},{b},{a})")
     };
     let path = |fill: String| format!(r#"<path d="{}" fill="{fill}"/>"#, shape.path().to_svg());
-    match shape.paint {
-        Paint::Solid(color) => path(rgba(color)),
-        Paint::Linear { start, end, colors } => {
-            let [from, to] = colors.map(rgba);
-            let ([x1, y1], [x2, y2]) = ([start.x, start.y], [end.x, end.y]);
-            format!(
-                r#"<linearGradient id="g{index}" gradientUnits="userSpaceOnUse"
-                    x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}">
-                  <stop stop-color="{from}"/><stop offset="1" stop-color="{to}"/>
-                </linearGradient>{}"#,
-                path(format!("url(#g{index})"))
-            )
+    let (name, geometry) = match shape.paint {
+        Paint::Solid(color) => return path(rgba(color)),
+        Paint::Linear { start, end, .. } => (
+            "linearGradient",
+            format!(r#"x1="{}" y1="{}" x2="{}" y2="{}""#, start.x, start.y, end.x, end.y),
+        ),
+        Paint::Radial { centre, radii, angle, .. } => {
+            let frame = format!(
+                "translate({} {}) rotate({}) scale({} {})",
+                centre.x,
+                centre.y,
+                angle.to_degrees(),
+                radii.x,
+                radii.y
+            );
+            ("radialGradient", format!(r#"cx="0" cy="0" r="1" gradientTransform="{frame}""#))
         }
-    }
+    };
+    let stop = |stop: &crate::Stop| {
+        format!(r#"<stop offset="{}" stop-color="{}"/>"#, stop.offset, rgba(stop.color))
+    };
+    let stops = String::from_iter(shape.paint.stops().iter().map(stop));
+    format!(r#"<{name} id="g{index}" gradientUnits="userSpaceOnUse" {geometry}>{stops}</{name}>"#)
+        + &path(format!("url(#g{index})"))
 }

@@ -1,0 +1,168 @@
+//! Makes a fill with a stroke of a shape that has an even outline.
+
+use kurbo::{Line, ParamCurveNearest, Point, Rect};
+use rayon::prelude::*;
+
+use super::strokes::slack;
+use crate::job::Job;
+use crate::outline::{Ribbon, ribbon_width};
+use crate::raster::by_shape;
+use crate::scene::{Contour, Shape, bounds_of};
+use crate::{Strokes, refine};
+
+/// How far down the stack the other half of a pair may lie.
+const DEEPEST: usize = 64;
+/// An outline is at most this share of the smaller side of what it surrounds.
+const THICKEST: f64 = 0.25;
+/// How far chords may lie from their curves, in px.
+const FLATNESS: f64 = 0.05;
+/// Gauss-Newton steps that a stroke gets before it is judged.
+const STEPS: usize = 2;
+
+/// A shape on a slightly larger one, and the stroke that may take the larger one's place.
+struct Pair {
+    lower: usize,
+    upper: usize,
+    stroke: Shape,
+}
+
+/// The one closed contour of a shape, as a polygon, and its bounds.
+fn sole_outline(shape: &Shape) -> Option<(Vec<Point>, Rect)> {
+    let [only @ Contour { is_open: false, .. }] = &shape.contours[..] else { return None };
+    let polygon = only.polygon(FLATNESS);
+    let bounds = bounds_of(&polygon);
+    Some((polygon, bounds))
+}
+
+/// By how much `outer` lies outside `inner` on each side: the least and the most.
+fn margins(outer: Rect, inner: Rect) -> [f64; 2] {
+    let margins =
+        [inner.x0 - outer.x0, inner.y0 - outer.y0, outer.x1 - inner.x1, outer.y1 - inner.y1];
+    [f64::min, f64::max].map(|pick| margins.into_iter().fold(margins[0], pick))
+}
+
+/// Where only an even rim of a shape shows around another, draws that rim as a stroke on top.
+pub(crate) fn stroke_rims(job: &Job, shapes: &mut Vec<Shape>) {
+    let is_plain = |shape: &Shape| shape.stroke.is_none() && shape.paint.is_opaque();
+    let bounds: Vec<_> = shapes
+        .par_iter()
+        .map(|shape| Some(sole_outline(shape).filter(|_| is_plain(shape))?.1))
+        .collect();
+    let pair = |upper: usize| {
+        let inner = bounds[upper]?;
+        let surrounds = |&lower: &usize| {
+            bounds[lower].map(|outer| margins(outer, inner)).is_some_and(|[least, most]| {
+                least > 0.3
+                    && least < THICKEST * inner.size().min_side()
+                    && most < 2.0 * least + 0.3
+            })
+        };
+        let lower = (job.fixed()..upper).rev().take(DEEPEST).find(surrounds)?;
+        let contours = &[&shapes[lower].contours[0], &shapes[upper].contours[0].reversed()];
+        let width = ribbon_width(contours, |width| slack(Strokes::Auto, width))?;
+        let ribbon = Ribbon {
+            contours,
+            width,
+            slack: slack(Strokes::Auto, width),
+            paint: shapes[lower].paint,
+        };
+        let mut stroke =
+            ribbon.stroke(job, |_| false).filter(|stroke| sole_outline(stroke).is_some())?;
+        if stroke.contours[0].area() < 0.0 {
+            stroke.contours[0] = stroke.contours[0].reversed();
+        }
+        Some(Pair { lower, upper, stroke })
+    };
+    let mut pairs: Vec<_> = (0..shapes.len()).into_par_iter().filter_map(pair).collect();
+    let mut is_used = vec![false; shapes.len()];
+    pairs.retain(|pair| {
+        let is_free = !is_used[pair.lower] && !is_used[pair.upper];
+        [pair.lower, pair.upper].iter().for_each(|&shape| is_used[shape] |= is_free);
+        is_free
+    });
+    if pairs.is_empty() || job.control.should_stop() {
+        return;
+    }
+    for _ in 0..STEPS {
+        let (trial, places) = with_strokes(shapes, &pairs);
+        let evaluation = job.evaluate(&trial);
+        let terms = by_shape(&trial, &evaluation.segments);
+        for (pair, place) in pairs.iter_mut().zip(places) {
+            refine::move_outline(
+                job,
+                &mut pair.stroke,
+                terms[place],
+                evaluation.shapes[place].width,
+                0.5,
+            );
+        }
+    }
+    let [before, after] =
+        [&*shapes, &with_strokes(shapes, &pairs).0].map(|shapes| job.backend.render(shapes).image);
+    pairs.retain(|Pair { lower, upper, stroke }| {
+        let saving = job.prices.shape(&shapes[*lower]) + job.prices.shape(&shapes[*upper])
+            - job.prices.shape(stroke);
+        let bounds = shapes[*lower].bounds().inflate(1.0, 1.0);
+        job.bitmap.error(&after, bounds) < job.bitmap.error(&before, bounds) + saving
+    });
+    *shapes = with_strokes(shapes, &pairs).0;
+}
+
+/// The drawing with each pair as a fill and a stroke along one line, and the places of the strokes.
+fn with_strokes(shapes: &[Shape], pairs: &[Pair]) -> (Vec<Shape>, Vec<usize>) {
+    let (mut drawing, mut places) = (Vec::new(), Vec::new());
+    for (index, shape) in shapes.iter().enumerate() {
+        match pairs.iter().find(|pair| [pair.lower, pair.upper].contains(&index)) {
+            None => drawing.push(shape.clone()),
+            Some(Pair { upper, stroke, .. }) if *upper == index => {
+                drawing
+                    .extend([Shape::filled(stroke.contours.clone(), shape.paint), stroke.clone()]);
+                places.push(drawing.len() - 1);
+            }
+            Some(_) => {}
+        }
+    }
+    (drawing, places)
+}
+
+/// Makes one shape of a closed stroke and the fill whose outline it hides. Back ends do not draw a
+/// stroke's own fill, so this comes after all refinement.
+pub(crate) fn fill_strokes(job: &Job, shapes: &mut Vec<Shape>) {
+    for upper in job.fixed()..shapes.len() {
+        let Some(stroke) = shapes[upper].stroke.filter(|_| shapes[upper].paint.is_opaque()) else {
+            continue;
+        };
+        let Some((line, bounds)) = sole_outline(&shapes[upper]) else { continue };
+        let reach = 0.5 * stroke.width + 0.15;
+        let is_under = |point: &Point| {
+            let mut sides = line.iter().zip(line.iter().cycle().skip(1));
+            sides.any(|(&from, &to)| {
+                Line::new(from, to).nearest(*point, 0.0).distance_sq < reach * reach
+            })
+        };
+        let (area, mut touches) = (shapes[upper].contours[0].area().abs(), false);
+        for lower in (job.fixed()..upper).rev().take(DEEPEST) {
+            let shape = &shapes[lower];
+            if shape.contours.is_empty() || !shape.bounds().overlaps(bounds.inflate(reach, reach)) {
+                continue;
+            }
+            let points: Vec<_> =
+                shape.contours.iter().flat_map(|contour| contour.polygon(0.2 * FLATNESS)).collect();
+            let is_fill = shape.stroke.is_none()
+                && shape.contours.len() == 1
+                && shape.contours[0].area() > 0.5 * area;
+            if is_fill && !touches && points.iter().all(is_under) {
+                let stroke = Some(crate::Stroke { fill: Some(shape.paint), ..stroke });
+                shapes[lower] = Shape {
+                    contours: std::mem::take(&mut shapes[upper].contours),
+                    paint: shapes[upper].paint,
+                    stroke,
+                };
+                break;
+            }
+            // The stroke sinks to its fill, which it cannot do past a shape that it may cover.
+            touches |= points.iter().any(is_under) || margins(bounds, shape.bounds())[0] < 0.0;
+        }
+    }
+    shapes.retain(|shape| !shape.contours.is_empty());
+}
