@@ -3,7 +3,7 @@ VENV := $(TARGET)/venv
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # Debian packages that the tests need. Inkscape does not depend on the modules that inkex imports.
-PACKAGES := bsdutils g++ inkscape python3-cssselect python3-lxml python3-numpy python3-tinycss2 \
+PACKAGES := bsdutils chromium g++ inkscape python3-cssselect python3-lxml python3-numpy python3-tinycss2 \
 	python3-venv valgrind xauth xvfb
 
 # The shell expands this, so the folder may have any name.
@@ -11,7 +11,7 @@ PROFILE := $${INKSCAPE_PROFILE_DIR:-$${XDG_CONFIG_HOME:-$$HOME/.config}/inkscape
 EXTENSION := "$(PROFILE)/extensions/livboc"
 
 .PHONY: build example install-inkscape uninstall-inkscape header format bench \
-	test lint test-rust test-inkscape packages
+	test lint test-rust test-hosts packages
 
 # The command and the library, in $(TARGET)/release.
 build:
@@ -45,7 +45,7 @@ bench: build packages
 		--run 'livboc=$(TARGET)/release/livboc {in} -o {out} $(OPTIONS)' \
 		--run 'vtracer=$(TARGET)/bench/bin/vtracer {in} {out}'
 
-test: lint test-rust test-inkscape
+test: lint test-rust test-hosts
 
 lint: $(VENV)/installed
 	cargo fmt --check
@@ -57,7 +57,8 @@ lint: $(VENV)/installed
 test-rust: packages
 	cargo test --locked
 
-test-inkscape: packages build $(VENV)/installed
+# In real Inkscape and a real browser.
+test-hosts: packages build $(VENV)/installed
 	$(VENV)/bin/pytest
 
 packages:

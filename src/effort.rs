@@ -50,7 +50,6 @@ impl Effort {
             Preset::Balanced => balanced,
             Preset::Best => Self {
                 regions: Some(Search { random: 3, guided: 8 }),
-                deblurs: 4,
                 refits: 3,
                 layers: 3,
                 contours: Search { random: 5, guided: 14 },

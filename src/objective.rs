@@ -21,6 +21,8 @@ const PER_NOISE: f32 = 15.0;
 const PER_SOFTNESS: f32 = 0.5;
 /// The factor on it once the blur is undone.
 const RESTORED: f32 = 2.0;
+/// The further factor on what a sharp corner may cost there.
+const RESTORED_CORNER: f32 = 4.0;
 /// How fast the worth of a soft edge levels off, for each unit of softness and contrast.
 const DISTRUST: f32 = 200.0;
 /// The width of an anti-aliased edge, in px. Softness can double it.
@@ -48,6 +50,7 @@ pub(crate) struct Prices {
     pub node: f32,
     /// How blurred the picture's edges are: 0 when sharp, and about 0.04 after JPEG or enlargement.
     softness: f32,
+    is_restored: bool,
     gradients: bool,
 }
 
@@ -56,7 +59,12 @@ impl Prices {
         let size = ((bitmap.pixels.len() as f32).sqrt() / PLAIN_SIDE).max(1.0);
         let softness = bitmap.softness().sqrt();
         let node = NODE * size + PER_NOISE * bitmap.noise() + PER_SOFTNESS * softness;
-        Self { node: node * (5.0 - options.detail).exp2(), softness, gradients: options.gradients }
+        Self {
+            node: node * (5.0 - options.detail).exp2(),
+            softness,
+            is_restored: false,
+            gradients: options.gradients,
+        }
     }
 
     pub fn is_soft(self) -> bool {
@@ -66,7 +74,12 @@ impl Prices {
     /// The prices for a blurred picture that has been restored: its edges are sharp, but its specks
     /// and ripples are as untrue as they were.
     pub fn restored(self, bitmap: &Bitmap) -> Self {
-        Self { node: RESTORED * self.node, softness: bitmap.softness().sqrt(), ..self }
+        Self {
+            node: RESTORED * self.node,
+            softness: bitmap.softness().sqrt(),
+            is_restored: true,
+            ..self
+        }
     }
 
     /// What an edge of this contrast is worth following. No sharp outline fits a soft edge, and the
@@ -87,6 +100,12 @@ impl Prices {
 
     pub fn line(self) -> f32 {
         LINE * self.node
+    }
+
+    /// What a sharp corner in place of a blunt one may cost. A restored picture has the corners of
+    /// the drawing that restored it, so it overrates them.
+    pub fn corner(self) -> f32 {
+        self.line() * if self.is_restored { RESTORED_CORNER } else { 1.0 }
     }
 
     pub fn path(self) -> f32 {

@@ -37,7 +37,7 @@ pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     corners.par_iter_mut().flatten().for_each(|corners| {
         corners.retain(|corner| {
             job.bitmap.error(&after, corner.bounds)
-                < job.bitmap.error(&before, corner.bounds) + job.prices.line()
+                < job.bitmap.error(&before, corner.bounds) + job.prices.corner()
         });
     });
     apply(shapes, &corners);

@@ -5,6 +5,7 @@ mod gather;
 mod joints;
 mod outlined;
 mod palette;
+mod plain;
 mod prune;
 mod strokes;
 
@@ -13,5 +14,6 @@ pub(crate) use gather::gather;
 pub(crate) use joints::{level_lines, smooth_joints, straighten};
 pub(crate) use outlined::{fill_strokes, stroke_rims};
 pub(crate) use palette::share_colors;
+pub(crate) use plain::plain;
 pub(crate) use prune::prune;
 pub(crate) use strokes::find_strokes;

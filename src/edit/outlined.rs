@@ -13,7 +13,7 @@ use crate::{Strokes, refine};
 /// How far down the stack the other half of a pair may lie.
 const DEEPEST: usize = 64;
 /// An outline is at most this share of the smaller side of what it surrounds.
-const THICKEST: f64 = 0.25;
+const THICKEST: f64 = 0.15;
 /// How far chords may lie from their curves, in px.
 const FLATNESS: f64 = 0.05;
 /// Gauss-Newton steps that a stroke gets before it is judged.

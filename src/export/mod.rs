@@ -3,6 +3,7 @@
 mod geometry;
 mod paint;
 mod path_data;
+mod report;
 mod svg;
 
 use xmltree::Element;

@@ -10,6 +10,8 @@ use crate::stack::Cover;
 
 /// Next to a visible stretch, this much of a hidden one may run along the rim of its cover, in px.
 const RIM: f64 = 2.0;
+/// A primitive cannot swerve, so this much exposure is let pass: it is still under its cover.
+const GRAZE: f32 = 0.3;
 
 /// The cost of passing on the wrong side of a patch that shows, in px of exposed outline.
 const ISLAND: f32 = 30.0;
@@ -76,7 +78,9 @@ impl<'a> Shelter<'a> {
             let bridge = (first..first + steps + 1).map(|at| curve[at % curve.len()]);
             let inner =
                 bridge.clone().take(steps.saturating_sub(RIM as usize)).skip(RIM as usize + 1);
-            cost += inner.map(|point| self.cover.exposure(self.shape, point).powi(2)).sum::<f32>();
+            cost += inner
+                .map(|point| (self.cover.exposure(self.shape, point) - GRAZE).max(0.0).powi(2))
+                .sum::<f32>();
             if self.islands_in(
                 (from + 1..to)
                     .map(|index| track.point(index))

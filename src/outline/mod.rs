@@ -107,7 +107,13 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
     shapes.par_iter_mut().zip(firsts).enumerate().skip(job.fixed()).with_max_len(1).for_each(
         |(index, (shape, firsts))| {
             let contours = shape.contours.par_iter().zip(firsts).filter_map(|(contour, first)| {
-                let samples = evidence.samples(contour, first, index as u32, &cover);
+                let samples = evidence.samples(
+                    contour,
+                    first,
+                    index as u32,
+                    &cover,
+                    shape.paint.stops()[0].color.0[3],
+                );
                 fit(job, &samples, Shelter::new(&cover, index as u32, &samples), Pass::Refined)
             });
             shape.contours = contours.collect();

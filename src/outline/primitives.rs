@@ -16,6 +16,12 @@ const STEPS: usize = 5;
 /// The change of a parameter, in px or radians, from which its effect is measured.
 const NUDGE: f64 = 1e-4;
 
+/// How much of its error counts against a primitive. Samples share the faults of the outline or
+/// the pixels that they come from, which a free chain follows at no cost.
+const DOUBT: f32 = 0.5;
+/// A mark this near to a hidden one is left out, if it has less than that share of the mean contrast.
+const MARGIN: usize = 2;
+const FADED: f32 = 1.0;
 /// A form is given up if its first step leaves this many times the allowed error.
 const HOPE: f32 = 100.0;
 
@@ -28,22 +34,30 @@ pub(super) fn cheapest(
     prices: Prices,
     mut budget: f32,
 ) -> Option<Primitive> {
+    // Where an outline goes under a cover, it may turn while it still shows faintly.
+    let is_fading = |index: usize| {
+        let (before, at) = (index + track.len() - MARGIN, index + track.len());
+        track.hidden_in(before, at + MARGIN) > 0 && track.weight[index] < FADED * track.contrast
+    };
     let marks: Vec<_> = (0..track.len())
-        .filter(|&index| !track.is_hidden(index))
+        .filter(|&index| !track.is_hidden(index) && !is_fading(index))
         .map(|index| (track.point(index), f64::from(track.weight[index])))
         .collect();
     let mut best = None;
     let is_tried = |guess: &Primitive| pass == Pass::Refined || guess.form == Form::Rectangle;
     for guess in guesses(track, &marks, is_hole)?.into_iter().filter(is_tried) {
-        let Some((free, _)) = fit(guess, &marks, budget - prices.primitive(&guess)) else {
+        let Some((free, _)) = fit(guess, &marks, (budget - prices.primitive(&guess)) / DOUBT)
+        else {
             continue;
         };
         let mut upright = Primitive { turned: false, ..free };
         upright.parameters[5] = (free.parameters[5] / FRAC_PI_2).round() * FRAC_PI_2;
         for start in [upright, free] {
             let price = prices.primitive(&start);
-            let Some((primitive, error)) = fit(start, &marks, budget - price) else { continue };
-            let cost = price + error + unseen_cost(primitive, track, shelter);
+            let Some((primitive, error)) = fit(start, &marks, (budget - price) / DOUBT) else {
+                continue;
+            };
+            let cost = price + DOUBT * error + unseen_cost(primitive, track, shelter);
             if cost < budget {
                 (best, budget) = (Some(primitive), cost);
             }

@@ -3,13 +3,15 @@
 //! Unlike samples from the pixels alone, these know that a corner is sharp, how wide a hairline is,
 //! and how much each stretch really shows.
 
-use kurbo::{ParamCurve, Point};
+use kurbo::{ParamCurve, Point, Rect};
 
 use super::samples::{Sample, outwards};
 use crate::raster::Edge;
 use crate::scene::Shape;
 use crate::stack::Cover;
 
+/// The say of a pixel that both sides of a hairline cross.
+const SHARED: f32 = 0.001;
 /// A covered sample with less contrast than this is hidden.
 const FAINT: f32 = 0.02;
 
@@ -35,19 +37,21 @@ impl Evidence {
             let before = (place as usize).min(end - start - 2);
             let share = place - before as f32;
             for (sum, share) in sums[start + before..].iter_mut().zip([1.0 - share, share]) {
+                let share = share * (SHARED + (1.0 - SHARED) * edge.alone);
                 *sum = [sum[0] + share * edge.stiffness, sum[1] + share * edge.pull];
             }
         }
         Self { starts, sums }
     }
 
-    /// The samples of the contour whose segments are numbered from `first`.
+    /// The samples of the contour whose segments are numbered from `first`. `opacity` is its paint's.
     pub fn samples(
         &self,
         contour: &crate::scene::Contour,
         first: usize,
         shape: u32,
         cover: &Cover,
+        opacity: f32,
     ) -> Vec<Sample> {
         let mut places: Vec<(Point, [f32; 2])> = Vec::new();
         for (index, cubic) in contour.cubics().enumerate() {
@@ -62,6 +66,8 @@ impl Evidence {
             places[knot].1 = [sums[0][0] + stiffness, sums[0][1] + pull];
         }
         let count = places.len();
+        let inside = Rect::new(0.0, 0.0, cover.owners.width as f64, cover.owners.height as f64)
+            .inflate(-0.02, -0.02);
         let sample = |index: usize| {
             let (point, [stiffness, pull]) = places[index];
             let (before, after) =
@@ -69,7 +75,11 @@ impl Evidence {
             let length =
                 0.5 * ((point - before).hypot2().sqrt() + (after - point).hypot2().sqrt()) as f32;
             let normal = outwards(after - before);
-            let contrast = stiffness / length.max(0.1);
+            // No pixel lies beyond the canvas's rim, to tell of an outline that runs along it.
+            let is_on_rim =
+                !inside.contains(point) && !cover.hides_point(shape, point - 0.5 * normal);
+            let contrast =
+                (stiffness / length.max(0.1)).max(if is_on_rim { opacity * opacity } else { 0.0 });
             let is_covered = |probe: Point| cover.hides_point(shape, probe);
             if contrast < FAINT && (is_covered(point) || is_covered(point + 0.5 * normal)) {
                 return Sample { point, contrast: None };

@@ -5,7 +5,7 @@
 //! sample at a corner is rounded off.
 
 use fearless_simd::{f32x16, prelude::*};
-use kurbo::{CubicBez, Point, Vec2};
+use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 use nalgebra::{Matrix2, Matrix6, Vector2, Vector6};
 
 use super::samples::outwards;
@@ -18,6 +18,8 @@ const GUIDE: f32 = 1e-4;
 
 /// The say of the sample at each end of a stretch. At a corner it is rounded off, so it has little.
 const END_SHARE: f32 = 0.05;
+/// A bend with a smaller radius than this, in px, is a corner.
+const TIGHTEST: f64 = 0.7;
 /// The price of moving an end by 1 px, in nodes.
 const TIE: f32 = 0.2;
 /// Gauss-Newton steps for each cubic, at most.
@@ -42,6 +44,8 @@ pub(super) struct Stretch<'a, S: Simd> {
     total: f32,
     /// The squared error for moving an end by 1 px.
     tie: f32,
+    /// That of a node.
+    price: f32,
     all_hidden: bool,
 }
 
@@ -90,6 +94,19 @@ impl Polynomial {
         }
         self.offset(block)
     }
+}
+
+/// Whether a cubic turns on the spot. That saves a node where an artist would have one.
+#[inline(always)]
+fn fakes_corner(cubic: &CubicBez) -> bool {
+    let speeds = cubic.deriv();
+    let bends = speeds.deriv();
+    (3..=13).any(|step| {
+        let t = f64::from(step) / 16.0;
+        let (speed, bend) = (speeds.eval(t).to_vec2(), bends.eval(t).to_vec2());
+        // The radius of curvature is |speed|³ over the cross product.
+        speed.hypot2().powi(3) < (TIGHTEST * speed.cross(bend)).powi(2)
+    })
 }
 
 #[inline(always)]
@@ -144,6 +161,7 @@ impl<'a, S: Simd> Stretch<'a, S> {
             length,
             total,
             tie,
+            price,
             all_hidden,
         }
     }
@@ -207,7 +225,9 @@ impl<'a, S: Simd> Stretch<'a, S> {
             self.improve(&mut points);
         }
         let [p0, p1, p2, p3] = best.1.map(|point| self.origin + point);
-        Fit { cubic: CubicBez { p0, p1, p2, p3 }, is_line: false, error: best.0 }
+        let cubic = CubicBez { p0, p1, p2, p3 };
+        let penalty = if !self.all_hidden && fakes_corner(&cubic) { self.price } else { 0.0 };
+        Fit { cubic, is_line: false, error: best.0 + penalty }
     }
 
     /// Least squares on the samples' places by arc length, with the ends fixed.

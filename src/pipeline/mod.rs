@@ -102,6 +102,7 @@ fn complete(
     if effort.last_sweeps > 0 {
         edit::fill_strokes(job, &mut shapes);
         edit::gather(job, &mut shapes);
+        shapes = edit::plain(job, objective).map_or(shapes, |plain| vec![plain]);
     }
     outline::uncross_all(&mut shapes);
 

@@ -99,6 +99,9 @@ pub(crate) struct Edge {
     pub t: f32,
     pub stiffness: f32,
     pub pull: f32,
+    /// 1 if the shape's outline crosses the pixel one way, down to 0 if it goes there and back. The
+    /// pixel then tells how wide the shape is, but not where.
+    pub alone: f32,
 }
 
 pub(crate) struct Rendering {

@@ -14,6 +14,7 @@ pub const STANDARD_STREAM: &str = "-";
 pub struct Arguments {
     pub input: Input,
     pub output: Option<PathBuf>,
+    pub report: Option<PathBuf>,
     pub options: Options,
     pub quiet: bool,
 }
@@ -32,6 +33,7 @@ impl Arguments {
         Ok(Self {
             input: Input::new(matches.remove_one("input").expect("clap requires it")),
             output: matches.remove_one("output"),
+            report: matches.remove_one("report"),
             options,
             quiet: matches.get_flag("quiet"),
         })
@@ -50,6 +52,13 @@ fn command() -> Command {
         .value_name("OUT.svg")
         .value_parser(value_parser!(PathBuf))
         .help("The SVG file, or - for standard output\n[default: IN with the extension .svg]");
+    let report = Arg::new("report")
+        .long("report")
+        .value_name("OUT.html")
+        .value_parser(value_parser!(PathBuf))
+        .help(
+            "A page with the picture, the result, its nodes and its error; add -o for the SVG too",
+        );
     let quiet = Arg::new("quiet")
         .short('q')
         .long("quiet")
@@ -60,7 +69,7 @@ fn command() -> Command {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .arg_required_else_help(true)
         .args_override_self(true)
-        .args([input, output])
+        .args([input, output, report])
         .args(Options::TABLE.iter().map(flag))
         .arg(quiet)
         .after_help("Example:\n  livboc logo.png -o logo.svg")

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use crate::report;
+use crate::messages;
 
 /// The exit status of a wrong command line, as clap gives it.
 const USAGE: u8 = 2;
@@ -24,7 +24,7 @@ impl Failure {
 
     pub fn report(self) -> ExitCode {
         if let Self::Usage(message) | Self::File(message) = &self {
-            report::line(&format!("livboc: {message}"));
+            messages::line(&format!("livboc: {message}"));
         }
         match self {
             Self::Usage(_) => ExitCode::from(USAGE),

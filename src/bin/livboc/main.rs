@@ -3,8 +3,8 @@
 mod arguments;
 mod failure;
 mod input;
+mod messages;
 mod output;
-mod report;
 
 use std::process::ExitCode;
 
@@ -12,7 +12,7 @@ use ivboc::Cancel;
 
 use arguments::Arguments;
 use failure::Failure;
-use output::Output;
+use output::{Output, REPORT, SVG};
 
 fn main() -> ExitCode {
     match Arguments::parse().and_then(run) {
@@ -21,17 +21,27 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { input, output, options, quiet }: Arguments) -> Result<(), Failure> {
+fn run(Arguments { input, output, report, options, quiet }: Arguments) -> Result<(), Failure> {
     let bitmap = input.read()?;
-    let output = Output::prepare(output, &input)?;
+    // A report stands in for the SVG, unless that is asked for too.
+    let output = (output.is_some() || report.is_none())
+        .then(|| Output::prepare(output, &input, SVG))
+        .transpose()?;
+    let report = report.map(|name| Output::prepare(Some(name), &input, REPORT)).transpose()?;
+    if let (Some(output), Some(report)) = (&output, &report)
+        && output.is_same(report)
+    {
+        return Err(Failure::about(report, "the SVG goes there; give --report another name"));
+    }
     let scene = {
-        let bar = report::Bar::new(quiet);
+        let bar = messages::Bar::new(quiet);
         ivboc::vectorize_with(&bitmap, &options, &Cancel::default(), |progress| bar.show(progress))
             .map_err(|cause| Failure::about(&input, cause))?
     };
-    output.write(scene.to_svg().as_bytes())?;
-    if !quiet {
-        report::summary(&output, &scene);
+    output.iter().try_for_each(|output| output.write(scene.to_svg().as_bytes()))?;
+    report.iter().try_for_each(|report| report.write(scene.to_report(&bitmap).as_bytes()))?;
+    if let Some(written) = output.or(report).filter(|_| !quiet) {
+        messages::summary(written, &scene);
     }
     Ok(())
 }

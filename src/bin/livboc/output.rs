@@ -9,12 +9,21 @@ use crate::arguments::STANDARD_STREAM;
 use crate::failure::Failure;
 use crate::input::Input;
 
-/// Extensions that promise another format. SVG under such a name would mislead.
-const OTHER_FORMATS: [&str; 13] =
-    ["pdf", "eps", "ps", "dxf", "svgz", "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"];
+/// Extensions that promise a format. Another one under such a name would mislead.
+const FORMATS: [&str; 15] = [
+    "svg", "html", "pdf", "eps", "ps", "dxf", "svgz", "png", "jpg", "jpeg", "gif", "webp", "bmp",
+    "tif", "tiff",
+];
 
 /// Folders whose entries stand for open descriptors, as the target of /dev/stdout does.
 const DESCRIPTOR_FOLDERS: [&str; 2] = ["/proc", "/dev/fd"];
+
+/// A flag that names an output, and the extension of what goes there.
+#[derive(Clone, Copy)]
+pub struct Kind(&'static str, &'static str);
+
+pub const SVG: Kind = Kind("-o", "svg");
+pub const REPORT: Kind = Kind("--report", "html");
 
 pub enum Output {
     Stdout,
@@ -29,23 +38,31 @@ pub enum Output {
 
 impl Output {
     /// Chooses the output and checks it, so that a mistake shows before the tracing, not after.
-    pub fn prepare(requested: Option<PathBuf>, input: &Input) -> Result<Self, Failure> {
+    pub fn prepare(
+        requested: Option<PathBuf>,
+        input: &Input,
+        Kind(flag, own): Kind,
+    ) -> Result<Self, Failure> {
         let (name, named_by_user) = match (requested, input) {
             (Some(name), _) if name.as_os_str() != STANDARD_STREAM => (name, true),
-            (None, Input::File(path)) if path.is_file() => (path.with_extension("svg"), false),
+            (None, Input::File(path)) if path.is_file() => (path.with_extension(own), false),
             _ => return Ok(Self::Stdout),
         };
-        let refuse = |cause: &str| Err(Failure::about(name.display(), cause));
+        let refuse = |cause: String| Err(Failure::about(name.display(), cause));
         let extension = name.extension().unwrap_or_default();
         if input.is_at(&name) {
-            refuse("this is the input; give -o another name")
+            refuse(format!("this is the input; give {flag} another name"))
         } else if name.is_dir() || name.to_string_lossy().ends_with(std::path::is_separator) {
-            refuse("this is a folder; give -o a file name")
+            refuse(format!("this is a folder; give {flag} a file name"))
         } else if !named_by_user && name.exists() {
             // It may well be the drawing that the bitmap was exported from.
-            refuse("this file exists; to replace it, name it with -o")
-        } else if OTHER_FORMATS.iter().any(|other| extension.eq_ignore_ascii_case(other)) {
-            refuse("the output is SVG; give -o a name that ends in .svg")
+            refuse(format!("this file exists; to replace it, name it with {flag}"))
+        } else if FORMATS.iter().any(|&other| other != own && extension.eq_ignore_ascii_case(other))
+        {
+            refuse(format!(
+                "the output is {}; give {flag} a name that ends in .{own}",
+                own.to_uppercase()
+            ))
         } else {
             Self::at(&name).map_err(|cause| Failure::about(name.display(), cause))
         }
@@ -77,6 +94,17 @@ impl Output {
                 return Ok(Self::File { name: name.into(), target });
             }
             target = folder.join(target.read_link()?);
+        }
+    }
+
+    /// Whether the two would overwrite each other, or run together.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let place = |file: &Path| {
+            (folder_of(file).canonicalize().ok(), file.file_name().map(ToOwned::to_owned))
+        };
+        match (self, other) {
+            (Self::File { target: a, .. }, Self::File { target: b, .. }) => place(a) == place(b),
+            _ => matches!((self, other), (Self::Stdout, Self::Stdout)),
         }
     }
 

@@ -16,12 +16,17 @@ use crate::scene::{Color, Paint};
 
 /// Two regions blend if the colours on the two sides of their border are this near, squared.
 const BLEND: f32 = 0.004;
+/// Where colours vary as much inside them, that grows by this many times their variances, up to a limit.
+const STEEP: f32 = 4.0;
+const STEEPEST: f32 = 0.06;
 /// A region of fewer pixels than this shows no gradient.
 const SMALLEST: f32 = 12.0;
 /// A region of n pixels gets this many times √n samples.
-const SAMPLES: f32 = 2.0;
+const SAMPLES: f32 = 3.0;
+/// One with fewer than this is all edge.
+const FEWEST: usize = 8;
 /// What a merge is worth, as a multiple of the price of the border that it removes.
-const WORTH: f32 = 1.5;
+const WORTH: f32 = 1.0;
 /// New colours alone will do if they leave less than this share of what the merge is worth.
 const EASY: f32 = 0.1;
 /// A search from scratch is tried if adapting leaves less than this many times the allowed error.
@@ -79,15 +84,19 @@ fn round(
         return paints;
     }
     let mut bands: Vec<_> = paints.iter().map(|_| Band::default()).collect();
+    // A blurred edge looks like a steep gradient.
+    let steepest = if job.prices.is_soft() { BLEND } else { STEEPEST };
     let mut families = Sets::new(bands.len());
-    for ([a, b], length) in blending_borders(atoms, graph) {
+    for ([a, b], length) in blending_borders(atoms, graph, steepest) {
         if (is_new(a) || is_new(b))
             && [a, b]
                 .iter()
                 .all(|&region| paints[region].is_some() && graph.clusters[region].area >= SMALLEST)
         {
-            bands[a].blends.push((b, WORTH * border_price(length)));
-            bands[b].blends.push((a, WORTH * border_price(length)));
+            // A steep border may be an edge after all, so a gradient across it must pay by itself.
+            let worth = length.map_or(job.prices.path(), |length| WORTH * border_price(length));
+            bands[a].blends.push((b, worth));
+            bands[b].blends.push((a, worth));
             let [a, b] = [a, b].map(|region| families.find(region as u32));
             families.join(a, b);
         }
@@ -100,7 +109,8 @@ fn round(
     if !wanted.contains(&true) {
         return paints;
     }
-    for (region, pixels) in sample(job, atoms, graph, &wanted).into_iter().enumerate() {
+    let family = families.numbers();
+    for (region, pixels) in sample(job, atoms, graph, &wanted, &family).into_iter().enumerate() {
         let Some(paint) = paints[region] else { continue };
         let band = &mut bands[region];
         band.fitted = paint.stops().fitted.then(|| Gradient::like(paint, &pixels)).flatten();
@@ -111,7 +121,7 @@ fn round(
     // Large regions seed first. Families do not touch, so they can grow at the same time.
     let mut order: Vec<_> = (0..bands.len())
         .filter(|&region| !bands[region].pixels.is_empty())
-        .map(|region| (families.find(region as u32), region))
+        .map(|region| (family[region], region))
         .collect();
     order.sort_by(|a, b| {
         a.0.cmp(&b.0).then(graph.clusters[b.1].area.total_cmp(&graph.clusters[a.1].area))
@@ -227,9 +237,23 @@ fn error(paint: Paint, pixels: &[Pixel]) -> f32 {
         .sum()
 }
 
-/// The pairs of regions with no edge between them, and the length of their border.
-fn blending_borders(atoms: &Atoms, graph: &Graph<Region>) -> Vec<([usize; 2], f32)> {
+/// The pairs of regions with no edge between them, and the length of their border if it is gentle.
+fn blending_borders(
+    atoms: &Atoms,
+    graph: &Graph<Region>,
+    steepest: f32,
+) -> Vec<([usize; 2], Option<f32>)> {
     let colors: Vec<Color> = atoms.graph.clusters.iter().map(|atom| atom.moments.mean()).collect();
+    // How much the colours inside each region vary.
+    let mut variances = vec![0.0; graph.clusters.len()];
+    for ((atom, color), &home) in atoms.graph.clusters.iter().zip(&colors).zip(&graph.homes) {
+        let region = &graph.clusters[home as usize].moments;
+        variances[home as usize] += (color - region.mean()).norm_squared()
+            * (atom.moments.weight() / region.weight()) as f32;
+    }
+    let is_gentle = |&([a, b], [sum, length]): &([usize; 2], [f32; 2])| {
+        sum < length * (BLEND + STEEP * (variances[a] + variances[b])).min(steepest)
+    };
     let mut steps = BTreeMap::<_, [f32; 2]>::new();
     for border in &atoms.graph.borders {
         let [a, b] = border.between.map(|atom| graph.homes[atom as usize] as usize);
@@ -242,13 +266,20 @@ fn blending_borders(atoms: &Atoms, graph: &Graph<Region>) -> Vec<([usize; 2], f3
     }
     steps
         .into_iter()
-        .filter(|(_, [sum, length])| *sum < BLEND * length)
-        .map(|(pair, [_, length])| (pair, length))
+        .filter(is_gentle)
+        .map(|(pair, [sum, length])| (pair, (sum < BLEND * length).then_some(length)))
         .collect()
 }
 
-/// Evenly scattered pixels of each wanted region, without those that are mixed with another.
-fn sample(job: &Job, atoms: &Atoms, graph: &Graph<Region>, wanted: &[bool]) -> Vec<Vec<Pixel>> {
+/// Evenly scattered pixels of each wanted region, without those on an edge.
+/// `family` is equal for regions that blend.
+fn sample(
+    job: &Job,
+    atoms: &Atoms,
+    graph: &Graph<Region>,
+    wanted: &[bool],
+    family: &[u32],
+) -> Vec<Vec<Pixel>> {
     // The plastic number's inverse powers as fractions of 2³²: their multiples scatter most evenly.
     const SCATTER: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da5];
     let limit = |(region, &wanted): (&Region, &bool)| {
@@ -257,6 +288,16 @@ fn sample(job: &Job, atoms: &Atoms, graph: &Graph<Region>, wanted: &[bool]) -> V
     let limits: Vec<u32> = graph.clusters.iter().zip(wanted).map(limit).collect();
     let by_atom: Vec<_> = graph.homes.iter().map(|&home| limits[home as usize]).collect();
     let width = job.bitmap.width;
+    // A steep gradient looks mixed too.
+    let is_inside = |index: usize| {
+        let family = |index: usize| {
+            atoms.labels.values.get(index).map(|&atom| family[graph.homes[atom as usize] as usize])
+        };
+        [1, 2, width, 2 * width].iter().all(|&step| {
+            family(index + step) == family(index)
+                && family(index.wrapping_sub(step)) == family(index)
+        })
+    };
     let chosen: Vec<usize> = atoms
         .labels
         .values
@@ -269,7 +310,7 @@ fn sample(job: &Job, atoms: &Atoms, graph: &Graph<Region>, wanted: &[bool]) -> V
             };
             (0..width).filter(is_chosen).map(move |x| y * width + x)
         })
-        .filter(|&index| !atoms.mixed[index])
+        .filter(|&index| !atoms.mixed[index] || is_inside(index))
         .collect();
 
     let mut samples = vec![Vec::new(); wanted.len()];
@@ -283,7 +324,10 @@ fn sample(job: &Job, atoms: &Atoms, graph: &Graph<Region>, wanted: &[bool]) -> V
         });
     }
     for (pixels, region) in samples.iter_mut().zip(&graph.clusters) {
-        let weight = region.moments.weight() as f32 / pixels.len() as f32;
+        if pixels.len() < FEWEST {
+            pixels.clear();
+        }
+        let weight = region.area / pixels.len() as f32;
         pixels.iter_mut().for_each(|pixel| pixel.weight = weight);
     }
     samples

@@ -25,6 +25,7 @@ struct Meter<'a, S> {
     simd: S,
     target: &'a Bitmap,
     lowest_errors: Option<&'a [f32]>,
+    edges: bool,
     fills: Vec<Fill>,
     loss: f64,
     shapes: Vec<(u32, ShapeTerms)>,
@@ -44,6 +45,7 @@ pub(super) fn band<S: Simd>(
         simd,
         target,
         lowest_errors: request.lowest_errors,
+        edges: request.edges,
         fills: pieces.shapes.iter().map(|&shape| fills[shape as usize]).collect(),
         loss: 0.0,
         shapes: pieces.shapes.iter().map(|&shape| (shape, ShapeTerms::default())).collect(),
@@ -58,7 +60,7 @@ pub(super) fn band<S: Simd>(
     };
     for pieces in pieces.list.chunk_by(|a, b| a.segment == b.segment) {
         let mut terms = SegmentTerms::default();
-        for &Piece { segment, t, dx, dy, length, stiffness, pull, .. } in pieces {
+        for &Piece { segment, t, dx, dy, length, stiffness, pull, alone, .. } in pieces {
             if stiffness > 0.0 {
                 let outwards = [dy / length, -dx / length];
                 terms.add_spring(
@@ -68,7 +70,7 @@ pub(super) fn band<S: Simd>(
                     pull,
                 );
                 if request.edges {
-                    part.edges.push(Edge { segment, t, stiffness, pull });
+                    part.edges.push(Edge { segment, t, stiffness, pull, alone });
                 }
             }
         }
@@ -97,12 +99,19 @@ impl<S: Simd> Visitor for Meter<'_, S> {
             // Where the winding number is clamped, pushing further has no effect.
             let stuck =
                 (layer.winding > 1.01 && slope < 0.0) || (layer.winding < -0.01 && slope > 0.0);
+            let (mut own, mut net, mut total) = (index, [0.0; 2], 0.0);
             while index != END && pieces[index as usize].shape >= layer.shape {
                 let piece = &mut pieces[index as usize];
+                (net, total) = ([net[0] + piece.dx, net[1] + piece.dy], total + piece.length);
                 piece.stiffness = contrast.sqrt() * piece.length;
                 piece.pull = if stuck { 0.0 } else { -weight * slope * piece.length };
                 leverage += piece.stiffness;
                 index = piece.next;
+            }
+            while self.edges && own != index {
+                let piece = &mut pieces[own as usize];
+                piece.alone = (net[0] * net[0] + net[1] * net[1]) / (total * total);
+                own = piece.next;
             }
             let coverage = layer.coverage();
             let shown = coverage * through;

@@ -27,6 +27,7 @@ pub(super) struct Piece {
     /// As in [`Edge`](crate::raster::Edge); filled in by the sweep.
     pub stiffness: f32,
     pub pull: f32,
+    pub alone: f32,
 }
 
 /// The pieces of one band. The buffers serve band after band.
@@ -124,6 +125,7 @@ impl Pieces {
                     length: (length * part) as f32,
                     stiffness: 0.0,
                     pull: 0.0,
+                    alone: 1.0,
                 });
             }
             u = u.max(end);
