@@ -44,7 +44,7 @@ impl Effort {
                 deblurs: 0,
                 refits: 0,
                 layers: 0,
-                last_sweeps: 2,
+                last_sweeps: 1,
                 ..balanced
             },
             Preset::Balanced => balanced,

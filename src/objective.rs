@@ -21,8 +21,8 @@ const PER_NOISE: f32 = 15.0;
 const PER_SOFTNESS: f32 = 0.5;
 /// The factor on it once the blur is undone.
 const RESTORED: f32 = 2.0;
-/// The further factor on what a sharp corner may cost there.
-const RESTORED_CORNER: f32 = 4.0;
+/// The further factor on what a sharp corner may cost there: a blur of 1 px spreads a tip over 4π px².
+const RESTORED_CORNER: f32 = 12.0;
 /// How fast the worth of a soft edge levels off, for each unit of softness and contrast.
 const DISTRUST: f32 = 200.0;
 /// The width of an anti-aliased edge, in px. Softness can double it.
@@ -137,7 +137,7 @@ impl Prices {
         PARAMETER * self.node * primitive.free().count() as f32
     }
 
-    fn contour(self, contour: &Contour) -> f32 {
+    pub fn contour(self, contour: &Contour) -> f32 {
         let price =
             |segment: &Segment| if segment.handles.is_some() { self.node } else { self.line() };
         contour.primitive.map_or_else(

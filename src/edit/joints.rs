@@ -1,6 +1,5 @@
-//! Makes straight, smooth, level or upright what is nearly so.
+//! Makes straight or smooth what is nearly so.
 
-use kurbo::Point;
 use rayon::prelude::*;
 
 use crate::job::Job;
@@ -10,8 +9,8 @@ use crate::scene::{Contour, Shape, rough_length, turn};
 
 /// Turning an end of a segment of length L and stiffness S by θ adds at least θ²·S·L² / N to the
 /// error. N is 12 for a line, 105 for a cubic, and 1200 if its other control points make up for it.
-const LINE_EASE: f64 = 12.0;
-const HANDLE_EASE: f64 = 105.0;
+pub(super) const LINE_EASE: f64 = 12.0;
+pub(super) const HANDLE_EASE: f64 = 105.0;
 const CUBIC_EASE: f64 = 1200.0;
 /// A cubic that bends the way its joint turns has more ease, since the knot can slide as well.
 const BLEND_EASE: f64 = 6000.0;
@@ -28,10 +27,6 @@ const SHARPEST: f64 = 0.5;
 const SLIGHT: f64 = 0.15;
 /// What removing the slightest kink may cost besides one node, in nodes: it is never meant.
 const SLIGHT_KINK: f64 = 4.0;
-/// A line that rises more than this, in px, is not made level.
-const MOST_RISE: f64 = 0.3;
-/// What making a line level may cost, in nodes.
-const LEVEL: f32 = 0.3;
 
 /// Makes a line of each cubic whose bend saves less than its handles cost.
 pub(crate) fn straighten(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
@@ -113,50 +108,8 @@ pub(crate) fn smooth_joints(job: &Job, shapes: &mut Vec<Shape>, evaluation: &Eva
     }
 }
 
-/// Turns lines onto the nearest axis where that costs little.
-pub(crate) fn level_lines(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
-    let canvas = job.bitmap.window().rect();
-    for_each_contour(job, shapes, evaluation, |contour, terms| {
-        for index in 0..contour.nodes() {
-            // A curve that goes on smoothly turns with the line, and nothing makes up for that.
-            let sides =
-                [(index, contour.previous(index)), (contour.next(index), contour.next(index))];
-            let dragged = |&(joint, side): &(usize, usize)| {
-                f64::from(contour.segments[joint].smooth)
-                    * terms[side].stiffness()
-                    * rough_length(&contour.cubic(side)).powi(2)
-                    / HANDLE_EASE
-            };
-            let dragged: f64 = sides.iter().map(dragged).sum();
-            let (start, end) =
-                (contour.segments[index].start, contour.segments[contour.next(index)].start);
-            let (run, middle) = (end - start, start.midpoint(end));
-            let is_cheap = |rise: f64, run: f64| {
-                rise.abs() < MOST_RISE
-                    && rise.abs() < 0.05 * run.abs()
-                    && rise * rise * (terms[index].stiffness() / LINE_EASE + dragged / (run * run))
-                        < f64::from(LEVEL * job.prices.node)
-            };
-            // A gap along the canvas's rim would let the page show through.
-            let snap = |value: f64, rims: [f64; 2]| {
-                rims.into_iter().find(|rim| (rim - value).abs() < 0.1).unwrap_or(value)
-            };
-            let ends = match contour.segments[index].handles {
-                None if is_cheap(run.y, run.x) => [start, end]
-                    .map(|point| Point::new(point.x, snap(middle.y, [canvas.y0, canvas.y1]))),
-                None if is_cheap(run.x, run.y) => [start, end]
-                    .map(|point| Point::new(snap(middle.x, [canvas.x0, canvas.x1]), point.y)),
-                _ => continue,
-            };
-            let next = contour.next(index);
-            [contour.segments[index].start, contour.segments[next].start] = ends;
-        }
-        contour.align_handles();
-    });
-}
-
 /// Edits each contour that is free to change. Returns one result for every contour there is.
-fn for_each_contour<T: Default + Send>(
+pub(super) fn for_each_contour<T: Default + Send>(
     job: &Job,
     shapes: &mut [Shape],
     evaluation: &Evaluation,

@@ -1,17 +1,21 @@
 //! Local changes that lower the objective, or make the drawing simpler at next to no cost.
 
+mod align;
 mod corners;
 mod gather;
 mod joints;
+mod mirror;
 mod outlined;
 mod palette;
 mod plain;
 mod prune;
 mod strokes;
 
+pub(crate) use align::{align_lines, share_centres};
 pub(crate) use corners::sharpen_corners;
 pub(crate) use gather::gather;
-pub(crate) use joints::{level_lines, smooth_joints, straighten};
+pub(crate) use joints::{smooth_joints, straighten};
+pub(crate) use mirror::mirror;
 pub(crate) use outlined::{fill_strokes, stroke_rims};
 pub(crate) use palette::share_colors;
 pub(crate) use plain::plain;

@@ -1,13 +1,13 @@
 //! Makes a fill with a stroke of a shape that has an even outline.
 
-use kurbo::{Line, ParamCurveNearest, Point, Rect};
+use kurbo::{Point, Rect};
 use rayon::prelude::*;
 
 use super::strokes::slack;
 use crate::job::Job;
 use crate::outline::{Ribbon, ribbon_width};
 use crate::raster::by_shape;
-use crate::scene::{Contour, Shape, bounds_of};
+use crate::scene::{Contour, Shape, bounds_of, squared_gap};
 use crate::{Strokes, refine};
 
 /// How far down the stack the other half of a pair may lie.
@@ -134,12 +134,7 @@ pub(crate) fn fill_strokes(job: &Job, shapes: &mut Vec<Shape>) {
         };
         let Some((line, bounds)) = sole_outline(&shapes[upper]) else { continue };
         let reach = 0.5 * stroke.width + 0.15;
-        let is_under = |point: &Point| {
-            let mut sides = line.iter().zip(line.iter().cycle().skip(1));
-            sides.any(|(&from, &to)| {
-                Line::new(from, to).nearest(*point, 0.0).distance_sq < reach * reach
-            })
-        };
+        let is_under = |point: &Point| squared_gap(&line, *point) < reach * reach;
         let (area, mut touches) = (shapes[upper].contours[0].area().abs(), false);
         for lower in (job.fixed()..upper).rev().take(DEEPEST) {
             let shape = &shapes[lower];

@@ -203,7 +203,9 @@ fn tidy(job: &Job, shapes: &mut Vec<Shape>, strokes: Strokes) {
 /// Polishes, and then makes exact what refinement would move again.
 fn finish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
     let evaluation = polish(job, shapes, sweeps);
-    edit::level_lines(job, shapes, &evaluation);
+    edit::align_lines(job, shapes, &evaluation);
+    edit::share_centres(job, shapes, &evaluation);
     edit::share_colors(job, shapes, &evaluation);
+    edit::mirror(job, shapes, &evaluation);
     evaluation
 }

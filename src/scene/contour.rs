@@ -2,7 +2,9 @@
 
 use std::iter::once;
 
-use kurbo::{CubicBez, ParamCurve, ParamCurveArea, PathEl, Point, Rect, Vec2};
+use kurbo::{
+    Affine, CubicBez, ParamCurve, ParamCurveArea, ParamCurveNearest, PathEl, Point, Rect, Vec2,
+};
 
 use super::Primitive;
 
@@ -81,6 +83,16 @@ impl Contour {
             (0..steps).map(move |step| cubic.eval(step as f64 / steps as f64))
         };
         self.cubics().flat_map(flatten).collect()
+    }
+
+    /// The same closed contour elsewhere, as plain segments.
+    pub fn transformed(&self, map: Affine) -> Self {
+        let segment = |&Segment { start, handles, smooth }: &Segment| Segment {
+            start: map * start,
+            handles: handles.map(|pair| pair.map(|handle| map * handle)),
+            smooth,
+        };
+        Self::new(self.segments.iter().map(segment).collect())
     }
 
     /// The same closed contour, run the other way.
@@ -165,6 +177,14 @@ pub(crate) fn winding(polygon: &[Point], point: Point) -> i32 {
         .filter(|(a, b)| a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x) > point.x)
         .map(|(a, b)| if b.y > a.y { 1 } else { -1 })
         .sum()
+}
+
+/// The squared distance from a point to a closed polygon.
+pub(crate) fn squared_gap(polygon: &[Point], point: Point) -> f64 {
+    let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
+    sides
+        .map(|(&from, &to)| kurbo::Line::new(from, to).nearest(point, 0.0).distance_sq)
+        .fold(f64::INFINITY, f64::min)
 }
 
 /// How many even steps of t keep the chords within `tolerance` px of the cubic (Wang's bound).

@@ -11,7 +11,8 @@ mod stroke;
 use kurbo::{BezPath, CubicBez, Rect};
 
 pub(crate) use contour::{
-    Contour, Segment, basis, bounds_of, control_box, flat_steps, rough_length, turn, winding,
+    Contour, Segment, basis, bounds_of, control_box, flat_steps, rough_length, squared_gap, turn,
+    winding,
 };
 pub(crate) use moments::{Moments, OPAQUE};
 pub(crate) use paint::{Color, MOST_STOPS, share_of};

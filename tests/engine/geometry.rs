@@ -134,3 +134,42 @@ fn turns(path: &BezPath) -> Vec<f64> {
 fn node_types(trial: &Trial, index: usize) -> String {
     trial.elements()[index].attributes.get("nodetypes").cloned().unwrap_or_default()
 }
+
+#[test]
+fn the_opposite_sides_of_a_parallelogram_are_parallel() {
+    let trial =
+        Trial::of_drawing(&on_white(r#"<path d="M6.2 14.3 40.9 5.6 57.4 46.1 22.7 54.8Z"/>"#));
+    let [_, shape] = trial.shapes();
+    let sides = Vec::from_iter(shape.path().segments().map(|side| side.end() - side.start()));
+    assert_eq!(sides.len(), 4, "{}", trial.svg);
+    assert!(sides[0].cross(sides[2]).abs() + sides[1].cross(sides[3]).abs() < 1e-9, "{sides:?}");
+}
+
+#[test]
+fn nested_discs_share_one_centre() {
+    let trial = Trial::of_drawing(&on_white(
+        r##"<circle cx="31.37" cy="32.81" r="26"/><circle cx="31.37" cy="32.81" r="9.3" fill="#e63c28"/>"##,
+    ));
+    let [_, outer, inner] = trial.shapes().map(|shape| shape.path().bounding_box().center());
+    assert!(outer.distance(inner) < 1e-9, "{outer:?} and {inner:?}");
+}
+
+#[test]
+fn a_symmetric_shape_has_symmetric_nodes() {
+    let heart = r#"<path d="M31.7 20C26 4 4 10 7.7 28 10 38 22 46 31.7 57 41.4 46 53.4 38 55.7 28 59.4 10 37.4 4 31.7 20Z" transform="rotate(ANGLE 32 32)"/>"#;
+    check_each([("0", (-1.0, 1.0)), ("90", (1.0, -1.0))], |(angle, (x, y))| {
+        let drawing = on_white(&heart.replace("ANGLE", angle));
+        let trial = Trial::of_drawing(&drawing);
+        let [_, shape] = trial.shapes();
+        let (path, centre) = (shape.path(), shape.path().bounding_box().center());
+        for node in path.segments().map(|side| side.start() - centre) {
+            let image = centre + (node.x * x, node.y * y);
+            assert!(
+                path.segments().any(|side| side.start().distance(image) < 1e-6),
+                "{}",
+                trial.svg
+            );
+        }
+        trial.assert_matches(&drawing, SHAPE_FLOOR);
+    });
+}

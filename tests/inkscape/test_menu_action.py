@@ -36,7 +36,8 @@ BODIES = {
     + image(f'{FRAME} style="filter:url(#f)"'),
     "opacity": image(f'{FRAME} style="opacity:0.5"'),
     "inherited paint": '<g style="stroke:#000;stroke-width:9;fill-opacity:.2">' + image() + "</g>",
-    "style sheet": "<style>image{opacity:.5} path,circle,rect{fill:#0f0;stroke:#000;stroke-dasharray:2}</style>" + image(),
+    "style sheet": "<style>image{opacity:.5} g *{fill:#0f0;stroke:#000;stroke-dasharray:2}</style>"
+    + image(),
     "clone": image('width="144" height="96"') + '<use xlink:href="#pick" x="140" y="120"/>',
 }
 

@@ -14,8 +14,11 @@ use crate::scene::{Color, MOST_STOPS, OPAQUE, Paint, Rgba, Stop, Stops};
 
 /// The geometry's four parameters, and then each stop's distance.
 const UNKNOWNS: usize = 4 + MOST_STOPS;
-/// Stops keep this far apart, in px: a sharper change is an edge between two shapes.
+/// Stops keep this far apart, in px.
 const GAP: f64 = 1.5;
+/// A squared change of colour above this, within fewer px than that, is an edge between two shapes.
+const EDGE_CHANGE: f64 = 0.005;
+const EDGE_WIDTH: f64 = 4.0;
 
 type Colors = SMatrix<f64, MOST_STOPS, 4>;
 /// Over the pixels between two stops, the weighted products of: the shares of those two stops, the
@@ -152,6 +155,20 @@ impl Fit {
         let step = matrix.cholesky()?.solve(&right);
         let stops = self.stops.iter().zip(step.iter().skip(4)).map(|(stop, step)| stop + step);
         Some((self.field.moved([step[0], step[1], step[2], step[3]]), stops.collect()))
+    }
+
+    /// Whether two stops stand in for an edge, as they can between stripes: a short leg that is
+    /// far steeper than those beside it.
+    pub fn has_edge(&self) -> bool {
+        let legs = Vec::from_iter(self.stops.windows(2).enumerate().map(|(leg, ends)| {
+            ((self.colors.row(leg + 1) - self.colors.row(leg)).norm_squared(), ends[1] - ends[0])
+        }));
+        let steepness =
+            |leg: usize| legs.get(leg).map_or(0.0, |(change, width)| change.sqrt() / width);
+        legs.iter().enumerate().any(|(leg, &(change, width))| {
+            let beside = steepness(leg.wrapping_sub(1)).max(steepness(leg + 1));
+            width < EDGE_WIDTH && change > EDGE_CHANGE && steepness(leg) > 3.0 * beside
+        })
     }
 
     /// The stops without the one that bends the colours least.

@@ -69,8 +69,8 @@ impl Gradient {
         self.0.error as f32
     }
 
-    /// The paint with the stops and the freedoms that pay, and its error.
-    pub fn finish(self, pixels: &[Pixel], prices: Prices) -> (Paint, f32) {
+    /// The paint with the stops and the freedoms that pay, and its error; none if it hides an edge.
+    pub fn finish(self, pixels: &[Pixel], prices: Prices) -> Option<(Paint, f32)> {
         let mut best = self.0;
         let offer = |best: &mut Fit, field: Field, stops: Vec<f64>| {
             let better = Fit::new(field, stops, pixels, WARM_STEPS)
@@ -87,7 +87,7 @@ impl Gradient {
                 break;
             }
         }
-        (best.paint(pixels[pixels.len() / 2].point), best.error as f32)
+        (!best.has_edge()).then(|| (best.paint(pixels[pixels.len() / 2].point), best.error as f32))
     }
 }
 

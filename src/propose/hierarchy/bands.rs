@@ -218,9 +218,9 @@ fn grow(job: &Job, bands: &[Band], seed: usize, is_taken: impl Fn(usize) -> bool
         return None;
     }
     let fresh = Gradient::search(&pixels, job.prices);
-    let finished = [gradient, fresh].into_iter().flatten().map(|gradient| {
-        let (paint, error) = gradient.finish(&pixels, job.prices);
-        (paint, error + job.prices.paint(&paint))
+    let finished = [gradient, fresh].into_iter().flatten().filter_map(|gradient| {
+        let (paint, error) = gradient.finish(&pixels, job.prices)?;
+        Some((paint, error + job.prices.paint(&paint)))
     });
     let (paint, cost) = finished.min_by(|a, b| a.1.total_cmp(&b.1))?;
     (cost < apart).then_some(Group { members, paint })
