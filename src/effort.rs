@@ -6,6 +6,8 @@ use crate::propose::contours::Scoring;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Effort {
+    /// The factor on all prices. Fewer shapes and nodes take less time.
+    pub price: f32,
     /// The search for the hierarchy's thresholds. Without it, the stack starts blank.
     pub regions: Option<Search>,
     /// How often a blurred picture is restored with the help of its drawing, and drawn again.
@@ -28,11 +30,12 @@ pub(crate) struct Effort {
 impl Effort {
     pub fn of(preset: Preset) -> Self {
         let balanced = Self {
+            price: 1.0,
             regions: Some(Search { random: 0, guided: 0 }),
             deblurs: 2,
             refits: 1,
             layers: 1,
-            contours: Search { random: 1, guided: 3 },
+            contours: Search { random: 3, guided: 1 },
             scoring: Scoring::Priced,
             adam_steps: 0,
             sweeps: 2,
@@ -40,6 +43,7 @@ impl Effort {
         };
         match preset {
             Preset::Fast => Self {
+                price: 2.5,
                 regions: Some(Search::NONE),
                 deblurs: 0,
                 refits: 0,
@@ -58,6 +62,7 @@ impl Effort {
                 ..balanced
             },
             Preset::Paper => Self {
+                price: 1.0,
                 regions: None,
                 deblurs: 0,
                 refits: 0,

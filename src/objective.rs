@@ -18,17 +18,19 @@ const NODE: f32 = 0.034;
 /// What a unit of noise variance adds to it.
 const PER_NOISE: f32 = 15.0;
 /// What a unit of softness adds to it.
-const PER_SOFTNESS: f32 = 0.5;
+const PER_SOFTNESS: f32 = 0.2;
 /// The factor on it once the blur is undone.
-const RESTORED: f32 = 2.0;
+const RESTORED: f32 = 2.7;
 /// The further factor on what a sharp corner may cost there: a blur of 1 px spreads a tip over 4π px².
 const RESTORED_CORNER: f32 = 12.0;
 /// How fast the worth of a soft edge levels off, for each unit of softness and contrast.
-const DISTRUST: f32 = 200.0;
+const DISTRUST: f32 = 100.0;
 /// The width of an anti-aliased edge, in px. Softness can double it.
 const SHARP_WIDTH: f32 = 1.5;
 /// What a unit of softness adds to that width, in px.
-const WIDTH_PER_SOFTNESS: f32 = 20.0;
+const WIDTH_PER_SOFTNESS: f32 = 5.0;
+/// What is added instead in a restored picture, whose first drawing leaves traces along the edges.
+const RESTORED_WIDTH: f32 = 1.0;
 /// The price of a line, in nodes.
 const LINE: f32 = 0.7;
 /// The price of a path besides its outline, in nodes.
@@ -55,12 +57,12 @@ pub(crate) struct Prices {
 }
 
 impl Prices {
-    pub fn new(bitmap: &Bitmap, options: &Options) -> Self {
+    pub fn new(bitmap: &Bitmap, options: &Options, factor: f32) -> Self {
         let size = ((bitmap.pixels.len() as f32).sqrt() / PLAIN_SIDE).max(1.0);
         let softness = bitmap.softness().sqrt();
         let node = NODE * size + PER_NOISE * bitmap.noise() + PER_SOFTNESS * softness;
         Self {
-            node: node * (5.0 - options.detail).exp2(),
+            node: factor * node * (5.0 - options.detail).exp2(),
             softness,
             is_restored: false,
             gradients: options.gradients,
@@ -90,7 +92,12 @@ impl Prices {
 
     /// How many px the mixture of two colours spreads over.
     pub fn edge_width(self) -> f32 {
-        SHARP_WIDTH + (WIDTH_PER_SOFTNESS * self.softness).min(1.5)
+        SHARP_WIDTH
+            + if self.is_restored {
+                RESTORED_WIDTH
+            } else {
+                (WIDTH_PER_SOFTNESS * self.softness).min(1.5)
+            }
     }
 
     /// The squared distance within which another colour serves a shape of `area` px as well as its own.

@@ -20,7 +20,7 @@ const PROBES: usize = 600;
 /// The least squared step over 4 px that is an edge, in levels.
 const EDGE: i32 = 30 * 30;
 /// A picture is blurred if that explains all but this share of the error near edges.
-const UNEXPLAINED: f32 = 0.62;
+const UNEXPLAINED: f32 = 0.67;
 /// Rows that are restored together.
 const BAND_ROWS: usize = 64;
 

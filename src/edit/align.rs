@@ -1,11 +1,13 @@
 //! Makes level, upright, parallel or concentric what is nearly so.
 
+use std::f64::consts::FRAC_PI_2;
+
 use kurbo::{Point, Rect, Vec2};
 
 use super::joints::{HANDLE_EASE, LINE_EASE, for_each_contour};
 use crate::job::Job;
 use crate::raster::{Evaluation, SegmentTerms, by_shape};
-use crate::scene::{Contour, Primitive, Shape, rough_length};
+use crate::scene::{Contour, Shape, rough_length};
 
 /// Nothing moves further than this, in px, and no line turns further than that, in radians.
 const FARTHEST: f64 = 0.3;
@@ -101,8 +103,8 @@ fn node(point: Point, before: Option<Line>, after: Option<Line>) -> Point {
     moved
 }
 
-/// Moves each primitive onto the centre of one that shows more, where that costs little.
-pub(crate) fn share_centres(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
+/// Sets each primitive upright, and moves it onto the centre of one that shows more, where that costs little.
+pub(crate) fn align_primitives(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
     let terms = by_shape(shapes, &evaluation.segments);
     let contours =
         shapes.iter_mut().zip(terms).flat_map(|(shape, terms)| shape.contours_with(terms));
@@ -120,7 +122,15 @@ pub(crate) fn share_centres(job: &Job, shapes: &mut [Shape], evaluation: &Evalua
     primitives.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
     let centres: Vec<_> =
         primitives.iter().map(|&(centre, stiffness, ..)| (centre, stiffness)).collect();
-    for (centre, stiffness, primitive, contour) in primitives {
+    for (centre, stiffness, mut primitive, contour) in primitives {
+        let [_, _, width, height, _, angle] = primitive.parameters.into();
+        let upright = (angle / FRAC_PI_2).round() * FRAC_PI_2;
+        let rise = 2.0 * width.max(height) * (angle - upright).abs();
+        if rise < FARTHEST
+            && rise * rise * stiffness / LINE_EASE < f64::from(WORTH * job.prices.node)
+        {
+            (primitive.turned, primitive.parameters[5]) = (false, upright);
+        }
         let [first, last] = [-FARTHEST, FARTHEST]
             .map(|offset| centres.partition_point(|(other, _)| other.x < centre.x + offset));
         // Half of an outline runs along any shift.
@@ -132,9 +142,8 @@ pub(crate) fn share_centres(job: &Job, shapes: &mut [Shape], evaluation: &Evalua
         if let Some(&(other, _)) =
             centres[first..last].iter().filter(is_cheap).max_by(|a, b| a.1.total_cmp(&b.1))
         {
-            let mut parameters = primitive.parameters;
-            (parameters.x, parameters.y) = other.into();
-            *contour = Primitive { parameters, ..primitive }.contour();
+            (primitive.parameters.x, primitive.parameters.y) = other.into();
         }
+        *contour = primitive.contour();
     }
 }

@@ -11,7 +11,7 @@ mod plain;
 mod prune;
 mod strokes;
 
-pub(crate) use align::{align_lines, share_centres};
+pub(crate) use align::{align_lines, align_primitives};
 pub(crate) use corners::sharpen_corners;
 pub(crate) use gather::gather;
 pub(crate) use joints::{smooth_joints, straighten};

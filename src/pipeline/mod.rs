@@ -44,7 +44,7 @@ pub fn vectorize_with(
 fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) -> (Scene, f64) {
     let rng = &mut StdRng::seed_from_u64(options.seed);
     let (prices, mut restored, mut deblurs) =
-        (Prices::new(bitmap, options), None, 0..effort.deblurs);
+        (Prices::new(bitmap, options, effort.price), None, 0..effort.deblurs);
     control.report("finding shapes", 0.0);
     loop {
         let target = restored.as_ref().unwrap_or(bitmap);
@@ -204,7 +204,7 @@ fn tidy(job: &Job, shapes: &mut Vec<Shape>, strokes: Strokes) {
 fn finish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
     let evaluation = polish(job, shapes, sweeps);
     edit::align_lines(job, shapes, &evaluation);
-    edit::share_centres(job, shapes, &evaluation);
+    edit::align_primitives(job, shapes, &evaluation);
     edit::share_colors(job, shapes, &evaluation);
     edit::mirror(job, shapes, &evaluation);
     evaluation

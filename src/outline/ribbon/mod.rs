@@ -23,6 +23,8 @@ pub(crate) use width::ribbon_width;
 
 /// Every pair of ends is tried, so a ribbon in more runs than this stays a fill.
 const MOST_RUNS: usize = 1000;
+/// With less of its outline visible, a shape only looks like a ribbon by what covers it.
+const LEAST_SHOWN: f64 = 0.65;
 /// The step by which a free end is carried on, in px.
 const STEP: f64 = 0.25;
 /// Under this radius, in px, the pixels cannot tell a cap or a join.
@@ -50,7 +52,7 @@ impl Ribbon<'_> {
     pub fn stroke(&self, job: &Job, is_hidden: impl Fn(Point) -> bool) -> Option<Shape> {
         let rim = Rim::new(self.contours, self.width, self.slack, &is_hidden);
         let runs = rim.runs();
-        if runs.is_empty() || runs.len() > MOST_RUNS {
+        if rim.shown < LEAST_SHOWN || runs.is_empty() || runs.len() > MOST_RUNS {
             return None;
         }
         // End 2n is the start of run n, and end 2n + 1 its finish.

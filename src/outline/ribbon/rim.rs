@@ -25,6 +25,8 @@ pub(super) struct Rim {
     /// About 1 px apart, with the curvature at each.
     pub poses: Vec<(Pose, f64)>,
     grid: Grid,
+    /// The share of the outline that is visible.
+    pub shown: f64,
     pub radius: f64,
     /// By how much, in px, a disc may overhang the outline.
     pub tolerance: f64,
@@ -39,9 +41,10 @@ impl Rim {
         slack: f64,
         is_hidden: &impl Fn(Point) -> bool,
     ) -> Self {
-        let mut poses = Vec::new();
+        let (mut poses, mut all) = (Vec::new(), 0.0);
         for cubic in contours.iter().flat_map(|contour| contour.cubics()) {
             let (steps, speeds) = (rough_length(&cubic).ceil(), cubic.deriv());
+            all += steps;
             for t in (0..steps as u32).map(|step| (f64::from(step) + 0.5) / steps) {
                 let (point, velocity) = (cubic.eval(t), speeds.eval(t).to_vec2());
                 let speed = velocity.hypot2().sqrt().max(1e-9);
@@ -54,6 +57,7 @@ impl Rim {
         }
         let grid = Grid::new(poses.iter().map(|(pose, _)| pose.point), 0.5 * width + 1.0);
         Self {
+            shown: poses.len() as f64 / all,
             poses,
             grid,
             radius: 0.5 * width,

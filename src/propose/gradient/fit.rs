@@ -18,7 +18,7 @@ const UNKNOWNS: usize = 4 + MOST_STOPS;
 const GAP: f64 = 1.5;
 /// A squared change of colour above this, within fewer px than that, is an edge between two shapes.
 const EDGE_CHANGE: f64 = 0.005;
-const EDGE_WIDTH: f64 = 4.0;
+const EDGE_WIDTH: f64 = 2.5;
 
 type Colors = SMatrix<f64, MOST_STOPS, 4>;
 /// Over the pixels between two stops, the weighted products of: the shares of those two stops, the
