@@ -52,6 +52,7 @@ pub(crate) struct Prices {
     pub node: f32,
     /// How blurred the picture's edges are: 0 when sharp, and about 0.04 after JPEG or enlargement.
     softness: f32,
+    is_noisy: bool,
     is_restored: bool,
     gradients: bool,
 }
@@ -59,14 +60,20 @@ pub(crate) struct Prices {
 impl Prices {
     pub fn new(bitmap: &Bitmap, options: &Options, factor: f32) -> Self {
         let size = ((bitmap.pixels.len() as f32).sqrt() / PLAIN_SIDE).max(1.0);
-        let softness = bitmap.softness().sqrt();
-        let node = NODE * size + PER_NOISE * bitmap.noise() + PER_SOFTNESS * softness;
+        let (noise, softness) = (bitmap.noise(), bitmap.softness().sqrt());
+        let node = NODE * size + PER_NOISE * noise + PER_SOFTNESS * softness;
         Self {
             node: factor * node * (5.0 - options.detail).exp2(),
             softness,
+            is_noisy: noise > 0.0,
             is_restored: false,
             gradients: options.gradients,
         }
+    }
+
+    /// Whether the picture is a sharp drawing without grain.
+    pub fn is_clean(self) -> bool {
+        !self.is_soft() && !self.is_noisy && !self.is_restored
     }
 
     pub fn is_soft(self) -> bool {

@@ -24,8 +24,9 @@ use rayon::prelude::*;
 use crate::bitmap::{Bitmap, Crack, Span};
 use crate::job::Job;
 use crate::propose::contours::Patch;
+use crate::propose::hairlines::Hairline;
 use crate::raster::Request;
-use crate::scene::{Color, Contour, Paint, Segment, Shape};
+use crate::scene::{Cap, Color, Contour, Join, Paint, Segment, Shape, Stroke};
 use crate::stack::Cover;
 use bridge::Shelter;
 use knots::Link;
@@ -38,6 +39,8 @@ use uncross::uncross;
 pub(crate) use ribbon::{Ribbon, ribbon_width};
 pub(crate) use stacked::trace;
 
+/// A hairline whose ends are this near, in px, is closed.
+const CLOSED: f64 = 3.0;
 /// A contour must paint this many nodes' worth of error.
 const LEAST_WORTH: f32 = 2.0;
 /// A chain with more segments than this is no primitive.
@@ -87,12 +90,32 @@ pub(crate) fn trace_patches(job: &Job, drawn: &Bitmap, patches: &[Patch]) -> Vec
     shapes.filter(|shape| !shape.contours.is_empty()).collect()
 }
 
-/// Chooses the knots of refined shapes afresh.
+/// A stroke for each hairline.
+pub(crate) fn trace_lines(job: &Job, lines: &[Hairline]) -> Vec<Shape> {
+    let shapes = lines.par_iter().filter_map(|line| {
+        let samples = Vec::from_iter(
+            line.points.iter().map(|&point| Sample { point, contrast: Some(line.contrast) }),
+        );
+        let is_closed = line.points[0].distance(line.points[samples.len() - 1]) < CLOSED;
+        let contour = if is_closed {
+            fit(job, &samples, None, Pass::Refined)?
+        } else {
+            fit_open(job, &samples)
+        };
+        let stroke =
+            Some(Stroke { width: line.width, cap: Cap::Round, join: Join::Round, fill: None });
+        Some(Shape { contours: vec![contour], paint: Paint::solid(line.color), stroke })
+    });
+    shapes.collect()
+}
+
+/// Chooses the knots of refined fills afresh. Any strokes must lie above them all.
 pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
     let Job { bitmap, backend, .. } = *job;
     let evaluation =
         backend.evaluate(shapes, &Request { edges: true, ..Request::over(bitmap.window()) });
-    let evidence = Evidence::new(shapes, &evaluation.edges);
+    let fills = shapes.partition_point(|shape| shape.stroke.is_none());
+    let evidence = Evidence::new(&shapes[..fills], &evaluation.edges);
     let owners = backend.render(shapes).owners;
     let runs = owners.runs();
     let cover =
@@ -104,8 +127,13 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
     };
     let firsts: Vec<Vec<usize>> =
         shapes.iter().map(|shape| shape.contours.iter().map(&mut number).collect()).collect();
-    shapes.par_iter_mut().zip(firsts).enumerate().skip(job.fixed()).with_max_len(1).for_each(
-        |(index, (shape, firsts))| {
+    shapes[..fills]
+        .par_iter_mut()
+        .zip(firsts)
+        .enumerate()
+        .skip(job.fixed())
+        .with_max_len(1)
+        .for_each(|(index, (shape, firsts))| {
             let contours = shape.contours.par_iter().zip(firsts).filter_map(|(contour, first)| {
                 let samples = evidence.samples(
                     contour,
@@ -118,8 +146,7 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
             });
             shape.contours = contours.collect();
             uncross(&mut shape.contours);
-        },
-    );
+        });
     shapes.retain(|shape| !shape.contours.is_empty());
 }
 

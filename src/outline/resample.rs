@@ -31,7 +31,7 @@ impl Evidence {
             starts.push(starts[starts.len() - 1] + length.round().max(1.0) as usize + 1);
         }
         let mut sums = vec![[0.0; 2]; starts[starts.len() - 1]];
-        for edge in edges {
+        for edge in edges.iter().filter(|edge| edge.segment as usize + 1 < starts.len()) {
             let (start, end) = (starts[edge.segment as usize], starts[edge.segment as usize + 1]);
             let place = edge.t * (end - start - 1) as f32;
             let before = (place as usize).min(end - start - 2);

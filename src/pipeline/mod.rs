@@ -11,8 +11,8 @@ use crate::control::Control;
 use crate::effort::Effort;
 use crate::job::Job;
 use crate::objective::Prices;
-use crate::propose::contours;
 use crate::propose::hierarchy::{Hierarchy, Thresholds};
+use crate::propose::{contours, hairlines};
 use crate::raster::{Cpu, Evaluation, Stroking};
 use crate::refine::LowestErrors;
 use crate::scene::{Contour, Layer, Paint, Rgba, Scene, Shape};
@@ -56,8 +56,7 @@ fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) 
             max_paths: options.max_paths.unwrap_or(usize::MAX),
             background: bitmap.is_opaque(),
         };
-        let mut shapes =
-            effort.regions.map_or_else(|| blank(job), |search| regions(job, search, rng));
+        let mut shapes = first_shapes(job, options, effort, rng);
         if effort.refits > 0 {
             polish(job, &mut shapes, effort.sweeps);
         }
@@ -118,6 +117,19 @@ fn complete(
         },
         objective,
     )
+}
+
+/// The regions, under the hairlines if there are any.
+fn first_shapes(job: &Job, options: &Options, effort: Effort, rng: &mut StdRng) -> Vec<Shape> {
+    let Some(search) = effort.regions else { return blank(job) };
+    let is_wanted = effort.refits > 0 && options.strokes != Strokes::Never && job.prices.is_clean();
+    let Some((lines, rest)) = is_wanted.then(|| hairlines::find(job)).flatten() else {
+        return regions(job, search, rng);
+    };
+    let mut shapes =
+        regions(&Job { bitmap: &rest, backend: &Cpu::new(&rest), ..*job }, search, rng);
+    shapes.extend(outline::trace_lines(job, &lines));
+    shapes
 }
 
 /// White under an opaque picture, and nothing under any other.

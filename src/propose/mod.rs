@@ -1,6 +1,7 @@
-//! The two sources of shapes.
+//! The sources of shapes.
 
 pub(crate) mod contours;
 mod gradient;
+pub(crate) mod hairlines;
 pub(crate) mod hierarchy;
 mod sets;

@@ -58,7 +58,9 @@ pub(crate) fn step(
         if index >= job.fixed() {
             move_outline(job, &mut shape, terms, own.width, damping);
         }
-        if own.moments.weight() > 0.1 && !shape.paint.stops().fitted {
+        // The colour of a hairline trades against its width, and noise would decide between them.
+        let is_hairline = shape.stroke.is_some_and(|stroke| stroke.width < 1.0);
+        if own.moments.weight() > 0.1 && !is_hairline && !shape.paint.stops().fitted {
             let opaque = shape.paint.is_opaque() || own.moments.is_opaque();
             shape.paint = own.moments.paint(opaque, job.prices.gradient().into());
         }

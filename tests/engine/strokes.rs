@@ -76,7 +76,7 @@ fn lines_run_on_through_crossings_and_end_at_branches() {
 
 #[test]
 fn a_hairline_stays_whole_and_as_dark() {
-    check_each([0.9, 1.5], |width| {
+    check_each([0.3, 0.6, 0.9, 1.5], |width| {
         let trial = Trial::of_drawing(&stroked("M6 52C20 6 40 8 58 44", width, "round", "round"));
         let [_, line] = trial.shapes();
         let stroke = line.stroke.expect(&trial.svg);

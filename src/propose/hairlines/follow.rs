@@ -1,0 +1,86 @@
+//! Walks along a ridge of ink.
+
+use kurbo::{Point, Vec2};
+
+use super::ink::{Ink, brightness};
+
+/// Ink is summed at these distances across the line, in px.
+const ACROSS: [f64; 7] = [-1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5];
+/// A line goes on while its ink stays within this factor of its mean.
+const EVEN: f64 = 1.9;
+/// It may be lost for this many steps, as at a crossing.
+const MOST_LOST: usize = 4;
+/// The direction is taken over this many steps.
+const CHORD: usize = 3;
+/// The ground under a line may be this much darker than on both sides, in levels over three
+/// channels. More is what is left of a wider line.
+const REMNANT: u32 = 60;
+
+/// A point on a line, and the width in px that a black line with its ink would have.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub point: Point,
+    pub ink: f64,
+}
+
+impl Ink {
+    /// The middle of the line that passes near a point in about this direction.
+    fn centre(&self, near: Point, direction: Vec2) -> Option<Step> {
+        let across = direction.turn_90();
+        let shares = ACROSS.map(|offset| self.at(near + across * offset));
+        let total: f64 = shares.iter().sum();
+        let point = near
+            + across
+                * (shares.iter().zip(ACROSS).map(|(share, offset)| share * offset).sum::<f64>()
+                    / total.max(1e-9));
+        let [left, middle, right] = [-2.5, 0.0, 2.5].map(|offset| {
+            self.index(point + across * offset).map(|index| brightness(self.ground.pixels[index]))
+        });
+        (middle? + REMNANT >= left.min(right).unwrap_or(0))
+            .then_some(Step { point, ink: 0.5 * total })
+    }
+
+    /// The direction in which there is most ink around a point, and the step there.
+    pub fn start(&self, near: Point) -> Option<(Step, Vec2)> {
+        let along = |direction: &Vec2| {
+            [-2.5, -1.25, 1.25, 2.5]
+                .map(|offset| self.at(near + *direction * offset))
+                .iter()
+                .sum::<f64>()
+        };
+        let directions =
+            (0..12).map(|step| Vec2::from_angle(f64::from(step) * std::f64::consts::PI / 12.0));
+        let (_, direction) = directions
+            .map(|direction| (along(&direction), direction))
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((self.centre(self.centre(near, direction)?.point, direction)?, direction))
+    }
+
+    /// The steps after `first`, until the line ends or runs into one that is `taken`. They are taken in turn.
+    pub fn follow(&self, first: Step, mut direction: Vec2, taken: &mut [bool]) -> Vec<Step> {
+        let (mut steps, mut ink, mut lost) = (vec![first], first.ink, 0);
+        while lost <= MOST_LOST {
+            let last = steps[steps.len() - 1].point;
+            let is_even = |step: &Step| step.ink < EVEN * ink + 0.05 && step.ink > ink / EVEN;
+            // The pixels of the last few steps are this line's own.
+            let is_new = |step: &Step| {
+                let index = self.index(step.point);
+                index.is_some_and(|index| !taken[index])
+                    || steps.iter().rev().take(2).any(|own| self.index(own.point) == index)
+            };
+            let found = self
+                .centre(last + direction * (lost + 1) as f64, direction)
+                .and_then(|step| self.centre(step.point, direction));
+            let Some(step) = found.filter(is_even).filter(is_new) else {
+                lost += 1;
+                continue;
+            };
+            steps.push(step);
+            self.index(step.point).into_iter().for_each(|index| taken[index] = true);
+            let chord = step.point - steps[steps.len().saturating_sub(CHORD + 1)].point;
+            direction = (chord + direction * 0.5).normalize();
+            (ink, lost) = (ink + (step.ink - ink) / steps.len().min(16) as f64, 0);
+        }
+        steps.split_off(1)
+    }
+}
