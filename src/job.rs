@@ -1,5 +1,6 @@
 //! What every stage of one run needs.
 
+use crate::Strokes;
 use crate::bitmap::Bitmap;
 use crate::control::Control;
 use crate::objective::Prices;
@@ -12,6 +13,7 @@ pub(crate) struct Job<'a> {
     pub control: &'a Control,
     pub prices: Prices,
     pub max_paths: usize,
+    pub strokes: Strokes,
     /// Whether the picture is opaque, so that the lowest shape is a rectangle under all of it.
     pub background: bool,
 }

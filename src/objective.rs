@@ -50,30 +50,28 @@ const DIGIT: f32 = 0.05;
 pub(crate) struct Prices {
     /// A node that ends a cubic.
     pub node: f32,
+    /// The part of that which keeps noise out.
+    for_noise: f32,
     /// How blurred the picture's edges are: 0 when sharp, and about 0.04 after JPEG or enlargement.
     softness: f32,
-    is_noisy: bool,
     is_restored: bool,
     gradients: bool,
 }
 
 impl Prices {
+    /// `factor` is the preset's.
     pub fn new(bitmap: &Bitmap, options: &Options, factor: f32) -> Self {
         let size = ((bitmap.pixels.len() as f32).sqrt() / PLAIN_SIDE).max(1.0);
         let (noise, softness) = (bitmap.noise(), bitmap.softness().sqrt());
-        let node = NODE * size + PER_NOISE * noise + PER_SOFTNESS * softness;
-        Self {
-            node: factor * node * (5.0 - options.detail).exp2(),
-            softness,
-            is_noisy: noise > 0.0,
-            is_restored: false,
-            gradients: options.gradients,
-        }
+        let scale = (5.0 - options.detail).exp2();
+        let for_noise = scale * PER_NOISE * noise;
+        let node = scale * factor * (NODE * size + PER_SOFTNESS * softness) + for_noise;
+        Self { node, for_noise, softness, is_restored: false, gradients: options.gradients }
     }
 
     /// Whether the picture is a sharp drawing without grain.
     pub fn is_clean(self) -> bool {
-        !self.is_soft() && !self.is_noisy && !self.is_restored
+        !self.is_soft() && self.for_noise == 0.0 && !self.is_restored
     }
 
     pub fn is_soft(self) -> bool {
@@ -84,7 +82,7 @@ impl Prices {
     /// and ripples are as untrue as they were.
     pub fn restored(self, bitmap: &Bitmap) -> Self {
         Self {
-            node: RESTORED * self.node,
+            node: RESTORED * (self.node - self.for_noise) + self.for_noise,
             softness: bitmap.softness().sqrt(),
             is_restored: true,
             ..self

@@ -7,13 +7,15 @@ use crate::bitmap::{Bitmap, Labels, pixel_at};
 use crate::job::Job;
 use crate::outline::{Ribbon, ribbon_width};
 use crate::raster::{Request, by_shape};
-use crate::scene::{Cap, Contour, Form, Segment, Shape, bounds_of, winding};
+use crate::scene::{Cap, Contour, Form, Join, Segment, Shape, bounds_of, winding};
 use crate::{Strokes, refine};
 
 /// Gauss-Newton steps that a stroke gets before it is judged.
 const STEPS: usize = 3;
 /// How many times its price an outline weighs against a stroke, which is easier to edit.
 const PREFERENCE: f64 = 1.5;
+/// A stroke that is forced may lose this share of what its piece saves. With more, that was no line.
+const SACRIFICE: f64 = 0.5;
 /// A rectangle at least this wide, in px, stays a rectangle.
 const BAR: f64 = 2.0;
 
@@ -39,6 +41,8 @@ struct Candidate {
     /// By how much the stroke lowers the price, and the whole objective.
     saving: f64,
     profit: f64,
+    /// The error that the piece saves.
+    gain: f64,
 }
 
 pub(crate) fn find_strokes(job: &Job, shapes: &mut Vec<Shape>, mode: Strokes) {
@@ -59,8 +63,9 @@ pub(crate) fn find_strokes(job: &Job, shapes: &mut Vec<Shape>, mode: Strokes) {
         return;
     }
     judge(job, shapes, &mut candidates);
+    let sacrifice = if mode == Strokes::Always { SACRIFICE } else { 0.0 };
+    candidates.retain(|candidate| candidate.profit > -sacrifice * candidate.gain);
     if mode == Strokes::Auto {
-        candidates.retain(|candidate| candidate.profit > 0.0);
         drop_those_with_gaps(job, shapes, &before.image, &mut candidates);
     }
     let mut room = job.max_paths.saturating_sub(shapes.len());
@@ -122,7 +127,11 @@ fn candidate(
         slack: slack(mode, width),
         paint: fill.paint,
     };
-    let stroke = ribbon.stroke(job, is_hidden)?;
+    let mut stroke = ribbon.stroke(job, is_hidden)?;
+    if let (Strokes::Always, Some(pen)) = (mode, &mut stroke.stroke) {
+        // An uneven line says nothing of its pen, and a round one leaves no spikes.
+        (pen.cap, pen.join) = (Cap::Round, Join::Round);
+    }
     let [old, new] = [&fill, &stroke].map(|shape| job.prices.shape(shape) - job.prices.path());
     let (saving, bounds) = (
         PREFERENCE * f64::from(old) - f64::from(new),
@@ -134,6 +143,7 @@ fn candidate(
         bounds,
         saving,
         profit: 0.0,
+        gain: 0.0,
     })
 }
 
@@ -217,6 +227,7 @@ fn judge(job: &Job, shapes: &[Shape], candidates: &mut [Candidate]) {
             |(candidate, stroke, &place)| {
                 let profit =
                     candidate.saving + evaluation.shapes[place].gain - fills.shapes[place].gain;
+                candidate.gain = fills.shapes[place].gain;
                 if step == 0 || profit > candidate.profit {
                     (candidate.stroke, candidate.profit) = (stroke.clone(), profit);
                 }

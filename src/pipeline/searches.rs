@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::Preset;
+use crate::bayes::Search;
 
 const SEEDS: u64 = 2;
 

@@ -83,3 +83,54 @@ fn jacobian(source: &Source) -> SMatrix<f32, 8, 8> {
     }
     jacobian
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bitmap::Bitmap;
+    use crate::raster::Cpu;
+    use crate::scene::{Cap, Color, Contour, Join, Paint, Segment, Stroke};
+
+    /// A cubic and then a line, with every point but the handles of the line given.
+    fn line(points: [f64; 10], width: f64) -> [Shape; 1] {
+        let [p0, p1, p2, p3, end] =
+            std::array::from_fn(|index| Point::new(points[2 * index], points[2 * index + 1]));
+        let segments = vec![
+            Segment::curve(CubicBez { p0, p1, p2, p3 }),
+            Segment::line(p3),
+            Segment::line(end),
+        ];
+        let stroke = Some(Stroke { width, cap: Cap::Round, join: Join::Round, fill: None });
+        let contours = vec![Contour { is_open: true, ..Contour::new(segments) }];
+        [Shape { contours, paint: Paint::solid(Color::new(0.1, 0.3, 0.8, 1.0)), stroke }]
+    }
+
+    #[test]
+    fn derivatives_agree_with_finite_differences() {
+        const NUDGE: f64 = 0.02;
+        let points = [6.3, 40.2, 12.1, 10.7, 30.4, 6.6, 40.8, 20.3, 52.2, 41.9];
+        let blank = Bitmap { width: 60, height: 48, pixels: vec![[0; 4]; 60 * 48] };
+        let target =
+            Stroking(Cpu::new(&blank)).render(&line(points.map(|value| value + 0.25), 4.3)).image;
+        let evaluate = |points, width| {
+            Stroking(Cpu::new(&target))
+                .evaluate(&line(points, width), &Request::over(target.window()))
+        };
+        let assert_near = |found: f32, loss: &dyn Fn(f64) -> f64| {
+            let slope = (loss(NUDGE) - loss(-NUDGE)) / (2.0 * NUDGE);
+            assert!(
+                (f64::from(found) - slope).abs() < 0.05 * slope.abs() + 0.1,
+                "{found}, not {slope}"
+            );
+        };
+        let terms = evaluate(points, 4.0);
+        assert_near(-2.0 * terms.shapes[0].width.pull, &|nudge| evaluate(points, 4.0 + nudge).loss);
+        for index in 0..6 {
+            assert_near(terms.segments[0].gradient[index], &|nudge| {
+                let mut moved = points;
+                moved[index] += nudge;
+                evaluate(moved, 4.0).loss
+            });
+        }
+    }
+}

@@ -4,8 +4,9 @@ mod cover;
 mod depth;
 mod order;
 
+use crate::Strokes;
 use crate::bitmap::{NONE, Span};
-use crate::objective::Prices;
+use crate::job::Job;
 use crate::propose::hierarchy::{Regions, Veil};
 use crate::scene::Paint;
 use order::Order;
@@ -23,15 +24,14 @@ pub(crate) struct Stack {
 }
 
 impl Stack {
-    /// With `background`, the lowest shape is the one that suits lying under the whole canvas.
-    pub fn new(
-        Regions { mut labels, paints, veils }: Regions,
-        background: bool,
-        prices: Prices,
-    ) -> Self {
+    /// Under an opaque picture, the lowest shape is the one that suits lying under the whole canvas.
+    pub fn new(job: &Job, Regions { mut labels, paints, veils }: Regions) -> Self {
         let spans = spans_by_label(&labels.runs(), paints.len());
-        let mut order = Order::new(&labels, &spans, &paints, prices);
-        if background {
+        let mut order = Order::new(&labels, &spans, &paints, job.prices);
+        if job.strokes == Strokes::Always {
+            order.raise_lines(&spans);
+        }
+        if job.background {
             order.lay_background(&labels);
         }
         order.settle();

@@ -16,6 +16,8 @@ const BINDING: f32 = 1e4;
 
 /// The weight of the cue that a shape lies on one whose box is e times as large.
 const SIZE_CUE: f32 = 1.2;
+/// The same for a neighbour that is e times as thick, when every line is to be a stroke.
+const THIN_CUE: f32 = 100.0;
 /// What joining two pieces saves: a path, in nodes.
 const JOIN: f32 = 2.0;
 
@@ -89,6 +91,21 @@ impl Order {
             parts[region].cues = cues;
         }
         Self { parts, prices }
+    }
+
+    /// Puts each region above its thicker neighbours, so that a net of lines keeps its holes.
+    pub fn raise_lines(&mut self, spans: &[Vec<Span>]) {
+        let thickness: Vec<_> = self
+            .parts
+            .iter()
+            .zip(spans)
+            .map(|(part, spans)| part.area / spans.len().max(1) as f32)
+            .collect();
+        for (part, own) in self.parts.iter_mut().zip(&thickness) {
+            part.cues.iter_mut().for_each(|cue| {
+                cue.above += THIN_CUE * (thickness[cue.neighbour as usize] / own).ln()
+            });
+        }
     }
 
     /// Makes one shape, under all others, of the colour that holds most of the canvas's rim.

@@ -4,7 +4,7 @@ use ivboc::kurbo::{ParamCurve, Point};
 use ivboc::{Cap, Join, Paint, Rgba};
 
 use crate::outline::number;
-use crate::pictures::{BLACK, on_white};
+use crate::pictures::{BLACK, on_nothing, on_white};
 use crate::trial::{Trial, check_each, color};
 
 /// A width or a radius, in px.
@@ -105,6 +105,15 @@ fn an_even_outline_is_a_fill_with_a_stroke() {
         );
         trial.assert_matches(&drawing, FLOOR);
     });
+}
+
+#[test]
+fn always_draws_the_lines_of_line_art_and_not_the_cells_between_them() {
+    let cells = r#"<rect x="4" y="4" width="56" height="56"/>
+        <path d="M7 7H56V20H8ZM7 24H57V38H8ZM8 41H56V57H7Z" fill="white"/>"#;
+    let trial = Trial::with_option(&on_nothing(cells), "strokes", "always");
+    let stroked = trial.scene.shapes().filter(|shape| shape.stroke.is_some());
+    assert_eq!(Vec::from_iter(stroked.map(color)), [BLACK], "{}", trial.svg);
 }
 
 #[test]

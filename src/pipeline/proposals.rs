@@ -1,0 +1,93 @@
+//! The steps that bring new shapes into the drawing.
+
+use rand::rngs::StdRng;
+
+use super::polish::polish;
+use crate::bayes::Search;
+use crate::effort::Effort;
+use crate::job::Job;
+use crate::propose::hierarchy::{Hierarchy, Thresholds};
+use crate::propose::{contours, hairlines};
+use crate::raster::Cpu;
+use crate::refine::{self, LowestErrors};
+use crate::scene::{Contour, Paint, Rgba, Shape};
+use crate::stack::Stack;
+use crate::{Strokes, outline};
+
+/// No more layers are tried after this many in a row have found nothing to add.
+const MOST_FAILURES: usize = 3;
+
+/// The regions, under the hairlines if there are any.
+pub(super) fn first_shapes(job: &Job, effort: Effort, rng: &mut StdRng) -> Vec<Shape> {
+    let Some(search) = effort.regions else { return blank(job) };
+    let is_wanted = effort.refits > 0 && job.strokes != Strokes::Never && job.prices.is_clean();
+    let Some((lines, rest)) = is_wanted.then(|| hairlines::find(job)).flatten() else {
+        return regions(job, search, rng);
+    };
+    let mut shapes =
+        regions(&Job { bitmap: &rest, backend: &Cpu::new(&rest), ..*job }, search, rng);
+    shapes.extend(outline::trace_lines(job, &lines));
+    shapes
+}
+
+/// White under an opaque picture, and nothing under any other.
+fn blank(job: &Job) -> Vec<Shape> {
+    let contours = vec![Contour::rectangle(job.bitmap.window().rect())];
+    Vec::from_iter(job.background.then_some(Shape::filled(contours, Paint::Solid(Rgba([1.0; 4])))))
+}
+
+/// The hierarchy's regions as shapes, at the thresholds that `search` finds best.
+fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
+    let hierarchy = Hierarchy::new(job);
+    let shapes_at = |point| {
+        let regions = hierarchy.cut(Thresholds::at(point));
+        let stack = Stack::new(job, regions);
+        outline::trace(job, &stack)
+    };
+    if search == Search::NONE || job.control.should_stop() {
+        return shapes_at(Thresholds::START);
+    }
+    search.minimize(
+        Thresholds::START,
+        rng,
+        || job.control.should_stop(),
+        |point| {
+            let mut shapes = shapes_at(point);
+            let loss = polish(job, &mut shapes, 2).loss;
+            (loss + job.prices.drawing(&shapes), shapes)
+        },
+    )
+}
+
+/// Puts contours on top of what is still wrong, layer after layer.
+pub(super) fn add_layers(job: &Job, shapes: &mut Vec<Shape>, effort: Effort, rng: &mut StdRng) {
+    let (mut lowest, mut failures) = (LowestErrors::default(), 0);
+    // Without pruning, a path over the limit could never be made room for.
+    let most = if effort.sweeps == 0 { job.max_paths } else { usize::MAX };
+    for layer in 0..effort.layers {
+        let has_drawing = shapes.len() > job.fixed();
+        if (job.control.should_stop() && has_drawing)
+            || failures == MOST_FAILURES
+            || shapes.len() >= most
+        {
+            break;
+        }
+        let done = layer as f32 / effort.layers.min(most) as f32;
+        job.control.report("adding details", 0.5 + 0.35 * done.min(1.0));
+        if effort.sweeps > 0 {
+            polish(job, shapes, effort.sweeps);
+        }
+        let drawn = job.backend.render(shapes).image;
+        let patches = contours::propose(job, &drawn, effort.scoring, effort.contours, rng);
+        let mut added = outline::trace_patches(job, &drawn, &patches);
+        if effort.adam_steps > 0 {
+            lowest.update(job.bitmap, &drawn);
+            added
+                .iter_mut()
+                .for_each(|path| refine::adam(job, shapes, path, &lowest, effort.adam_steps));
+            outline::uncross_all(&mut added);
+        }
+        failures = if added.is_empty() { failures + 1 } else { 0 };
+        shapes.extend(added);
+    }
+}
