@@ -8,7 +8,8 @@ use crate::scene::{Contour, Paint, Primitive, Segment, Shape};
 /// How far a curve strays, in px², when its control points are rounded to tenths: half of 0.1²/12.
 const ROUNDING_VARIANCE: f64 = 0.01 / 24.0;
 
-/// A squared distance that edge pixels and rounding can account for at any size: 1.5 levels a channel.
+/// A squared distance that edge pixels and rounding can account for at any size: 1.5 levels a
+/// channel.
 pub(crate) const ROUNDING: f32 = 3.0 * (1.5 / 255.0) * (1.5 / 255.0);
 
 /// Above this many px a side, a picture is taken as an enlargement, and nodes cost more.
@@ -21,7 +22,8 @@ const PER_NOISE: f32 = 15.0;
 const PER_SOFTNESS: f32 = 0.2;
 /// The factor on it once the blur is undone.
 const RESTORED: f32 = 2.7;
-/// The further factor on what a sharp corner may cost there: a blur of 1 px spreads a tip over 4π px².
+/// The further factor on what a sharp corner may cost there: a blur of 1 px spreads a tip over 4π
+/// px².
 const RESTORED_CORNER: f32 = 12.0;
 /// How fast the worth of a soft edge levels off, for each unit of softness and contrast.
 const DISTRUST: f32 = 100.0;
@@ -37,7 +39,8 @@ const LINE: f32 = 0.7;
 const PATH: f32 = 2.0;
 /// The price of a gradient, in nodes.
 const GRADIENT: f32 = 6.0;
-/// The price of each stop beyond two, of a centre, and of an ellipse in place of a circle, in nodes.
+/// The price of each stop beyond two, of a centre, and of an ellipse in place of a circle, in
+/// nodes.
 const STOP: f32 = 1.5;
 /// The price of each free parameter of a primitive, in nodes.
 const PARAMETER: f32 = 0.4;
@@ -105,7 +108,8 @@ impl Prices {
             }
     }
 
-    /// The squared distance within which another colour serves a shape of `area` px as well as its own.
+    /// The squared distance within which another colour serves a shape of `area` px as well as its
+    /// own.
     pub fn same_color(self, area: f32) -> f32 {
         ROUNDING + (self.node / area).min(0.01)
     }

@@ -43,7 +43,8 @@ pub struct Options {
     pub strokes: Strokes,
     /// Whether a paint may be a gradient.
     pub gradients: bool,
-    /// Whether circles, ellipses and rectangles are written as those SVG elements, and not as paths.
+    /// Whether circles, ellipses and rectangles are written as those SVG elements, and not as
+    /// paths.
     pub primitives: bool,
     /// When this has passed, the best result so far is returned.
     pub time_limit: Option<Duration>,

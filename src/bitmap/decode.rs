@@ -150,7 +150,8 @@ fn read_pixels(format: ImageFormat, source: &mut dyn Source) -> Result<Bitmap, F
     let mut decoder = ImageReader::with_format(source, format).into_decoder()?;
     let (width, height) = decoder.dimensions();
     check_size(width as usize, height as usize)?;
-    // The default allowance suits metadata. TIFF and GIF also keep a frame and a strip of their own.
+    // The default allowance suits metadata. TIFF and GIF also keep a frame and a strip of their
+    // own.
     let mut limits = Limits::default();
     limits.max_alloc = limits.max_alloc.map(|bytes| bytes + 2 * decoder.total_bytes());
     decoder.set_limits(limits)?;

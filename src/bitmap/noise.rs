@@ -48,7 +48,8 @@ impl Bitmap {
     }
 
     /// The squared step that is left 1.5 px beside a typical edge: zero where edges are sharp, more
-    /// where they are blurred or ring. The quieter side counts, so a thin line is not taken for blur.
+    /// where they are blurred or ring. The quieter side counts, so a thin line is not taken for
+    /// blur.
     pub(crate) fn softness(&self) -> f32 {
         let mut leftovers = Vec::new();
         for y in (1..self.height.saturating_sub(1)).step_by(self.height.div_ceil(ROWS)) {

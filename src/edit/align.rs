@@ -22,7 +22,8 @@ const CORNER: f64 = 0.3;
 /// A point of a line, and its unit direction.
 type Line = (Point, Vec2);
 
-/// Turns each line onto an axis, or parallel to a longer line of its contour, where that costs little.
+/// Turns each line onto an axis, or parallel to a longer line of its contour, where that costs
+/// little.
 pub(crate) fn align_lines(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
     let (canvas, worth) = (job.bitmap.window().rect(), f64::from(WORTH * job.prices.node));
     for_each_contour(job, shapes, evaluation, |contour, terms| {
@@ -103,7 +104,8 @@ fn node(point: Point, before: Option<Line>, after: Option<Line>) -> Point {
     moved
 }
 
-/// Sets each primitive upright, and moves it onto the centre of one that shows more, where that costs little.
+/// Sets each primitive upright, and moves it onto the centre of one that shows more, where that
+/// costs little.
 pub(crate) fn align_primitives(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
     let terms = by_shape(shapes, &evaluation.segments);
     let contours =

@@ -49,7 +49,8 @@ pub(crate) fn straighten(job: &Job, shapes: &mut [Shape], evaluation: &Evaluatio
 }
 
 /// Makes the joints smooth where a common tangent costs little, in one step of refinement. A slight
-/// kink is never meant: if smoothing it costs much, a curve beside it gets a node to make up for that.
+/// kink is never meant: if smoothing it costs much, a curve beside it gets a node to make up for
+/// that.
 pub(crate) fn smooth_joints(job: &Job, shapes: &mut Vec<Shape>, evaluation: &Evaluation) {
     let strained = for_each_contour(job, shapes, evaluation, |contour, terms| {
         let mut strained = Vec::new();

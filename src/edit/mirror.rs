@@ -59,7 +59,8 @@ fn centroid(polygon: &[Point]) -> Point {
     (sides.map(|(a, b)| (a + b) * a.cross(b)).sum::<kurbo::Vec2>() / (3.0 * twice_area)).to_point()
 }
 
-/// The nodes at positive x with their mirror images, if they follow each other. On each side of them,
+/// The nodes at positive x with their mirror images, if they follow each other. On each side of
+/// them,
 /// a node on the axis is kept; without one, a single segment leads across.
 fn doubled(contour: &Contour) -> Option<Contour> {
     let x = |index: usize| contour.segments[index].start.x;
@@ -98,7 +99,8 @@ fn doubled(contour: &Contour) -> Option<Contour> {
     let entry = if before.start.x >= -ON_AXIS { Some(onto_axis(before)) } else { None };
     let mut segments = Vec::from_iter(entry);
     segments.extend(&half);
-    // Back along the mirror image, each segment takes the handles of the one that ends at its start.
+    // Back along the mirror image, each segment takes the handles of the one that ends at its
+    // start.
     let nodes =
         Vec::from_iter(segments.iter().copied().chain(ends_on_axis.then(|| onto_axis(after))));
     for pair in nodes.windows(2).rev() {

@@ -14,7 +14,8 @@ use crate::{Strokes, refine};
 const STEPS: usize = 3;
 /// How many times its price an outline weighs against a stroke, which is easier to edit.
 const PREFERENCE: f64 = 1.5;
-/// A stroke that is forced may lose this share of what its piece saves. With more, that was no line.
+/// A stroke that is forced may lose this share of what its piece saves. With more, that was no
+/// line.
 const SACRIFICE: f64 = 0.5;
 /// A rectangle at least this wide, in px, stays a rectangle.
 const BAR: f64 = 2.0;
@@ -243,7 +244,8 @@ fn judge(job: &Job, shapes: &[Shape], candidates: &mut [Candidate]) {
     }
 }
 
-/// Where pieces overlap, each may leave a place to the other, so that neither is blamed for the gap.
+/// Where pieces overlap, each may leave a place to the other, so that neither is blamed for the
+/// gap.
 fn drop_those_with_gaps(
     job: &Job,
     shapes: &[Shape],

@@ -7,7 +7,8 @@ use super::path_data::{path_data, rounded};
 use super::{element, set};
 use crate::scene::{Form, Paint, Primitive, Shape};
 
-/// A `circle`, `ellipse` or `rect` where `elements` allows it and the shape is one; otherwise a `path`.
+/// A `circle`, `ellipse` or `rect` where `elements` allows it and the shape is one; otherwise a
+/// `path`.
 pub(super) fn geometry(shape: &Shape, decimals: u32, elements: bool) -> Element {
     // A gradient would turn with its element.
     let is_solid = [Some(shape.paint), shape.fill()]
@@ -66,7 +67,8 @@ fn basic_shape(primitive: Primitive, decimals: u32) -> Element {
     shape
 }
 
-/// Tells Inkscape which nodes are smooth and which are cusps. A closed contour's first node counts twice.
+/// Tells Inkscape which nodes are smooth and which are cusps. A closed contour's first node counts
+/// twice.
 fn node_types(shape: &Shape) -> String {
     let nodes = shape
         .contours

@@ -13,7 +13,8 @@ const LARGEST_GROUP: f32 = 12.0;
 const PLAIN_DISTANCE: f32 = 0.5;
 /// The error of that chord may be this many nodes.
 const PLAIN_ERROR: f32 = 0.5;
-/// Any visible sample weighs as if it had this much contrast, so that faint outlines keep their form.
+/// Any visible sample weighs as if it had this much contrast, so that faint outlines keep their
+/// form.
 const LEAST_CONTRAST: f32 = 0.01;
 /// Ripple is measured over this many samples each way.
 const RIPPLE_REACH: usize = 12;

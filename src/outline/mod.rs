@@ -1,7 +1,9 @@
 //! From pixels to lines and cubics.
 //!
-//! A boundary becomes weighted samples ([`samples`], or [`resample`] once a shape exists), and those
-//! become the chain of segments that costs least ([`knots`]). Hidden stretches weigh nothing, so the
+//! A boundary becomes weighted samples ([`samples`], or [`resample`] once a shape exists), and
+//! those
+//! become the chain of segments that costs least ([`knots`]). Hidden stretches weigh nothing, so
+//! the
 //! chain bridges them with the simplest curve that stays hidden ([`bridge`]).
 
 mod bridge;
@@ -48,7 +50,8 @@ const MOST_LINKS: usize = 12;
 /// Holds a joint near its sample where the tangents are nearly parallel.
 const JOINT_TIE: f64 = 0.03;
 
-/// Where samples come from. Only those of a refined outline are exact enough to tell a round primitive.
+/// Where samples come from. Only those of a refined outline are exact enough to tell a round
+/// primitive.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pass {
     First,

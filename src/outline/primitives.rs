@@ -19,7 +19,8 @@ const NUDGE: f64 = 1e-4;
 /// How much of its error counts against a primitive. Samples share the faults of the outline or
 /// the pixels that they come from, which a free chain follows at no cost.
 const DOUBT: f32 = 0.5;
-/// A mark this near to a hidden one is left out, if it has less than that share of the mean contrast.
+/// A mark this near to a hidden one is left out, if it has less than that share of the mean
+/// contrast.
 const MARGIN: usize = 2;
 const FADED: f32 = 1.0;
 /// A form is given up if its first step leaves this many times the allowed error.
@@ -66,7 +67,8 @@ pub(super) fn cheapest(
     best
 }
 
-/// A circle by algebraic least squares, and the other forms in the box along the outline's main directions.
+/// A circle by algebraic least squares, and the other forms in the box along the outline's main
+/// directions.
 fn guesses(track: &Track, marks: &[(Point, f64)], is_hole: bool) -> Option<[Primitive; 5]> {
     let origin = marks.get(5)?.0;
     let (mut matrix, mut right) = (Matrix3::zeros(), Vector3::zeros());

@@ -44,7 +44,8 @@ impl Evidence {
         Self { starts, sums }
     }
 
-    /// The samples of the contour whose segments are numbered from `first`. `opacity` is its paint's.
+    /// The samples of the contour whose segments are numbered from `first`. `opacity` is its
+    /// paint's.
     pub fn samples(
         &self,
         contour: &crate::scene::Contour,

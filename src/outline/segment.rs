@@ -84,7 +84,8 @@ impl Polynomial {
         ]
     }
 
-    /// Moves each t towards the nearest point of the curve, and returns the new [`offset`](Self::offset).
+    /// Moves each t towards the nearest point of the curve, and returns the new
+    /// [`offset`](Self::offset).
     #[inline(always)]
     fn project<S: Simd>(&self, block: &mut Block<S>) -> [f32x16<S>; 4] {
         for _ in 0..2 {

@@ -78,7 +78,8 @@ fn crossing(a: &Chord, b: &Chord, cubics: &[CubicBez]) -> Option<[Place; 2]> {
     if a.ends[1] == b.ends[0] || a.ends[0] == b.ends[1] {
         return None;
     }
-    // Each chord's ends must lie on opposite sides of the other; an end on it counts as to its left.
+    // Each chord's ends must lie on opposite sides of the other; an end on it counts as to its
+    // left.
     let split = |chord: &Chord, other: &Chord| {
         let [from, to] =
             chord.ends.map(|end| (other.ends[1] - other.ends[0]).cross(end - other.ends[0]));

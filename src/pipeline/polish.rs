@@ -12,7 +12,8 @@ pub(super) fn polish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evalu
     evaluation
 }
 
-/// Gives the drawing sharp corners, strokes, straight lines and smooth joints where it nearly has them.
+/// Gives the drawing sharp corners, strokes, straight lines and smooth joints where it nearly has
+/// them.
 pub(super) fn tidy(job: &Job, shapes: &mut Vec<Shape>) {
     edit::sharpen_corners(job, shapes);
     if job.strokes != Strokes::Never {
@@ -24,7 +25,8 @@ pub(super) fn tidy(job: &Job, shapes: &mut Vec<Shape>) {
     edit::smooth_joints(job, shapes, &evaluation);
 }
 
-/// Strokes do not fit uneven lines, and refinement would tint them for that, so paints stay as they are.
+/// Strokes do not fit uneven lines, and refinement would tint them for that, so paints stay as they
+/// are.
 pub(super) fn force_strokes(job: &Job, shapes: &mut Vec<Shape>) {
     edit::find_strokes(job, shapes, Strokes::Always);
     let (paints, evaluation) =

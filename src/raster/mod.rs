@@ -106,7 +106,8 @@ pub(crate) struct Edge {
 
 pub(crate) struct Rendering {
     pub image: Bitmap,
-    /// For each pixel, the topmost opaque shape that covers most of it, or else the topmost of any kind.
+    /// For each pixel, the topmost opaque shape that covers most of it, or else the topmost of any
+    /// kind.
     pub owners: Labels,
 }
 

@@ -9,7 +9,8 @@ use super::{Backend, Evaluation, Rendering, Request, SegmentTerms, by_shape, coo
 use crate::scene::{Shape, Source};
 
 /// Hands `B` the outline of each stroke, and carries its terms back to the centre line and the
-/// width. A stroke's own fill is not drawn, and [`Evaluation::edges`] holds only below the first stroke.
+/// width. A stroke's own fill is not drawn, and [`Evaluation::edges`] holds only below the first
+/// stroke.
 pub(crate) struct Stroking<B>(pub B);
 
 impl<B: Backend> Backend for Stroking<B> {

@@ -1,6 +1,7 @@
 //! What the borders between regions say about which lies on which.
 //!
-//! Both cues are also what saves nodes: the upper shape draws the border, and the lower one bridges it.
+//! Both cues are also what saves nodes: the upper shape draws the border, and the lower one bridges
+//! it.
 
 use std::f64::consts::FRAC_PI_2;
 

@@ -116,7 +116,8 @@ impl Order {
         let mut votes: Vec<_> = across
             .chain(down)
             .map(|(x, y)| {
-                // An icon may fill the canvas but for its corners, so they weigh more than all the rest.
+                // An icon may fill the canvas but for its corners, so they weigh more than all the
+                // rest.
                 let is_corner = (x == 0 || x == right) && (y == 0 || y == bottom);
                 Cue {
                     neighbour: labels.get(x, y),
@@ -194,7 +195,8 @@ impl Order {
             return false;
         }
         if own.cues.len() == 1 && self.height(piece) > self.height(cover) {
-            // The counter of a letter is a hole, but the white of an eye among other colours is not.
+            // The counter of a letter is a hole, but the white of an eye among other colours is
+            // not.
             let is_counter = |cue: &Cue| {
                 self.height(cue.neighbour) < self.height(cover)
                     || self.are_alike(lower, cue.neighbour)

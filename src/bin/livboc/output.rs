@@ -76,7 +76,8 @@ impl Output {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             Err(error) => return Err(error),
         }
-        // `canonicalize` fails on a link to a file that is yet to be made. `metadata` ruled out loops.
+        // `canonicalize` fails on a link to a file that is yet to be made. `metadata` ruled out
+        // loops.
         let mut target = name.to_owned();
         loop {
             let folder = folder_of(&target);
@@ -89,7 +90,8 @@ impl Output {
                 return Ok(Self::Stream(name.into()));
             }
             if !target.is_symlink() {
-                // Shows that the folder takes new files, and leaves none behind if the run is killed.
+                // Shows that the folder takes new files, and leaves none behind if the run is
+                // killed.
                 tempfile::tempfile_in(folder)?;
                 return Ok(Self::File { name: name.into(), target });
             }

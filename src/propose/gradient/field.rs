@@ -53,7 +53,8 @@ impl Field {
         }
     }
 
-    /// First guesses: the direction in which the main colour component rises, and the circle and the
+    /// First guesses: the direction in which the main colour component rises, and the circle and
+    /// the
     /// ellipse of the quadratic surface that fits it best.
     pub fn guesses(pixels: &[Pixel]) -> Vec<Self> {
         let total: f64 = pixels.iter().map(|pixel| f64::from(pixel.weight)).sum();
@@ -107,7 +108,8 @@ impl Field {
         .collect()
     }
 
-    /// The distance of a point, and its derivatives by the parameters that [`moved`](Self::moved) takes.
+    /// The distance of a point, and its derivatives by the parameters that [`moved`](Self::moved)
+    /// takes.
     #[inline]
     pub fn distance(&self, point: Point, direction: Vec2) -> (f64, [f64; 4]) {
         match *self {

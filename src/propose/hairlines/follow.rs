@@ -56,7 +56,8 @@ impl Ink {
         Some((self.centre(self.centre(near, direction)?.point, direction)?, direction))
     }
 
-    /// The steps after `first`, until the line ends or runs into one that is `taken`. They are taken in turn.
+    /// The steps after `first`, until the line ends or runs into one that is `taken`. They are
+    /// taken in turn.
     pub fn follow(&self, first: Step, mut direction: Vec2, taken: &mut [bool]) -> Vec<Step> {
         let (mut steps, mut ink, mut lost) = (vec![first], first.ink, 0);
         while lost <= MOST_LOST {

@@ -1,6 +1,7 @@
 //! Finds dark lines up to about a pixel wide, and takes them out of the picture.
 //!
-//! No pixel has such a line's own colour, so merging by colour would cut it into dashes of many tints.
+//! No pixel has such a line's own colour, so merging by colour would cut it into dashes of many
+//! tints.
 
 mod follow;
 mod ink;
@@ -24,7 +25,8 @@ const WIDEST: f64 = 1.15;
 /// The sum of the squared shares in which a line's ink falls on the pixels across it: 0.67 for the
 /// finest line, 0.55 at a width of 1 px, and 0.39 at 2 px. Under this, a line is pale and not thin.
 const NARROW: f32 = 0.52;
-/// How much more a line's course weighs than its pixels say: magnified, it is far darker than they are.
+/// How much more a line's course weighs than its pixels say: magnified, it is far darker than they
+/// are.
 const MAGNIFIED: f32 = 1.5;
 /// It must pay for this many nodes, since parts of it could have been shapes.
 const LEAST_WORTH: f64 = 8.0;
@@ -102,7 +104,8 @@ fn line(job: &Job, ink: &Ink, steps: &[Step]) -> Option<Hairline> {
         (grounds, total) = (grounds + ground * change.norm(), total + change.norm());
         (changes, error) = (changes + change, error + change.norm_squared());
     }
-    // Width and colour trade against each other. The line is taken to be as thin as it can be: opaque,
+    // Width and colour trade against each other. The line is taken to be as thin as it can be:
+    // opaque,
     // or else with one channel at zero.
     let length: f64 = steps.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum();
     let (ground, change) = (grounds / total, changes / length as f32);

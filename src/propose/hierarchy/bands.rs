@@ -1,30 +1,20 @@
 //! Merges bands that blend into each other into one region with a gradient.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use kurbo::Point;
 use rayon::prelude::*;
 
 use super::atoms::Atoms;
+use super::blends::{blending_borders, sample};
 use super::graph::{Cluster, Graph};
 use super::region::Region;
-use crate::bitmap::color_of;
 use crate::job::Job;
 use crate::propose::gradient::{Gradient, Pixel};
 use crate::propose::sets::Sets;
-use crate::scene::{Color, Paint};
+use crate::scene::Paint;
 
-/// Two regions blend if the colours on the two sides of their border are this near, squared.
-const BLEND: f32 = 0.004;
-/// Where colours vary as much inside them, that grows by this many times their variances, up to a limit.
-const STEEP: f32 = 4.0;
-const STEEPEST: f32 = 0.06;
 /// A region of fewer pixels than this shows no gradient.
 const SMALLEST: f32 = 12.0;
-/// A region of n pixels gets this many times √n samples.
-const SAMPLES: f32 = 3.0;
-/// One with fewer than this is all edge.
-const FEWEST: usize = 8;
 /// What a merge is worth, as a multiple of the price of the border that it removes.
 const WORTH: f32 = 1.0;
 /// New colours alone will do if they leave less than this share of what the merge is worth.
@@ -84,10 +74,8 @@ fn round(
         return paints;
     }
     let mut bands: Vec<_> = paints.iter().map(|_| Band::default()).collect();
-    // A blurred edge looks like a steep gradient.
-    let steepest = if job.prices.is_soft() { BLEND } else { STEEPEST };
     let mut families = Sets::new(bands.len());
-    for ([a, b], length) in blending_borders(atoms, graph, steepest) {
+    for ([a, b], length) in blending_borders(job, atoms, graph) {
         if (is_new(a) || is_new(b))
             && [a, b]
                 .iter()
@@ -129,7 +117,7 @@ fn round(
     let groups: Vec<Vec<Group>> = order
         .par_chunk_by(|a, b| a.0 == b.0)
         .map(|family| {
-            let mut taken = std::collections::BTreeSet::new();
+            let mut taken = BTreeSet::new();
             let seeds = family.iter().take_while(|_| !job.control.should_stop());
             seeds
                 .filter_map(|&(_, seed)| {
@@ -235,100 +223,4 @@ fn error(paint: Paint, pixels: &[Pixel]) -> f32 {
                 * (ramp.at(pixel.point.x as i32, pixel.point.y as i32) - pixel.color).norm_squared()
         })
         .sum()
-}
-
-/// The pairs of regions with no edge between them, and the length of their border if it is gentle.
-fn blending_borders(
-    atoms: &Atoms,
-    graph: &Graph<Region>,
-    steepest: f32,
-) -> Vec<([usize; 2], Option<f32>)> {
-    let colors: Vec<Color> = atoms.graph.clusters.iter().map(|atom| atom.moments.mean()).collect();
-    // How much the colours inside each region vary.
-    let mut variances = vec![0.0; graph.clusters.len()];
-    for ((atom, color), &home) in atoms.graph.clusters.iter().zip(&colors).zip(&graph.homes) {
-        let region = &graph.clusters[home as usize].moments;
-        variances[home as usize] += (color - region.mean()).norm_squared()
-            * (atom.moments.weight() / region.weight()) as f32;
-    }
-    let is_gentle = |&([a, b], [sum, length]): &([usize; 2], [f32; 2])| {
-        sum < length * (BLEND + STEEP * (variances[a] + variances[b])).min(steepest)
-    };
-    let mut steps = BTreeMap::<_, [f32; 2]>::new();
-    for border in &atoms.graph.borders {
-        let [a, b] = border.between.map(|atom| graph.homes[atom as usize] as usize);
-        if a != b {
-            let step = (colors[border.between[0] as usize] - colors[border.between[1] as usize])
-                .norm_squared();
-            let [sum, length] = steps.entry([a.min(b), a.max(b)]).or_default();
-            (*sum, *length) = (*sum + step * border.length, *length + border.length);
-        }
-    }
-    steps
-        .into_iter()
-        .filter(is_gentle)
-        .map(|(pair, [sum, length])| (pair, (sum < BLEND * length).then_some(length)))
-        .collect()
-}
-
-/// Evenly scattered pixels of each wanted region, without those on an edge.
-/// `family` is equal for regions that blend.
-fn sample(
-    job: &Job,
-    atoms: &Atoms,
-    graph: &Graph<Region>,
-    wanted: &[bool],
-    family: &[u32],
-) -> Vec<Vec<Pixel>> {
-    // The plastic number's inverse powers as fractions of 2³²: their multiples scatter most evenly.
-    const SCATTER: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da5];
-    let limit = |(region, &wanted): (&Region, &bool)| {
-        if wanted { (SAMPLES / region.area.sqrt() * u32::MAX as f32) as u32 } else { 0 }
-    };
-    let limits: Vec<u32> = graph.clusters.iter().zip(wanted).map(limit).collect();
-    let by_atom: Vec<_> = graph.homes.iter().map(|&home| limits[home as usize]).collect();
-    let width = job.bitmap.width;
-    // A steep gradient looks mixed too.
-    let is_inside = |index: usize| {
-        let family = |index: usize| {
-            atoms.labels.values.get(index).map(|&atom| family[graph.homes[atom as usize] as usize])
-        };
-        [1, 2, width, 2 * width].iter().all(|&step| {
-            family(index + step) == family(index)
-                && family(index.wrapping_sub(step)) == family(index)
-        })
-    };
-    let chosen: Vec<usize> = atoms
-        .labels
-        .values
-        .par_chunks(width)
-        .enumerate()
-        .flat_map_iter(|(y, row)| {
-            let (start, by_atom) = (SCATTER[1].wrapping_mul(y as u32), &by_atom);
-            let is_chosen = move |&x: &usize| {
-                SCATTER[0].wrapping_mul(x as u32).wrapping_add(start) < by_atom[row[x] as usize]
-            };
-            (0..width).filter(is_chosen).map(move |x| y * width + x)
-        })
-        .filter(|&index| !atoms.mixed[index] || is_inside(index))
-        .collect();
-
-    let mut samples = vec![Vec::new(); wanted.len()];
-    for index in chosen {
-        let point = Point::new((index % width) as f64 + 0.5, (index / width) as f64 + 0.5);
-        let region = graph.homes[atoms.labels.values[index] as usize] as usize;
-        samples[region].push(Pixel {
-            point,
-            color: color_of(job.bitmap.pixels[index]),
-            weight: 0.0,
-        });
-    }
-    for (pixels, region) in samples.iter_mut().zip(&graph.clusters) {
-        if pixels.len() < FEWEST {
-            pixels.clear();
-        }
-        let weight = region.area / pixels.len() as f32;
-        pixels.iter_mut().for_each(|pixel| pixel.weight = weight);
-    }
-    samples
 }

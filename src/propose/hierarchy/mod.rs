@@ -1,11 +1,13 @@
 //! The region hierarchy, which proposes the bulk of the shapes.
 //!
 //! Neighbours merge in the order of the squared error that this adds over the length of the border
-//! that it saves (Koepfler, Lopez and Morel, 1994). Anti-aliased pixels weigh little, so they neither
+//! that it saves (Koepfler, Lopez and Morel, 1994). Anti-aliased pixels weigh little, so they
+//! neither
 //! tint a region nor form one.
 
 mod atoms;
 mod bands;
+mod blends;
 mod graph;
 mod region;
 mod slivers;

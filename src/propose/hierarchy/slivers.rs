@@ -1,7 +1,8 @@
 //! Dissolves regions that only anti-aliasing made.
 //!
 //! Where a line gets thinner than a pixel, its colour fades into what lies around it, and merging
-//! by colour cuts it into dashes of many tints. Each such tint is a mixture of the line's own colour
+//! by colour cuts it into dashes of many tints. Each such tint is a mixture of the line's own
+//! colour
 //! and of the colours beside it.
 
 use kurbo::Rect;
