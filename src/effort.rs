@@ -43,7 +43,7 @@ impl Effort {
         };
         match preset {
             Preset::Fast => Self {
-                price: 2.0,
+                price: 2.2,
                 regions: Some(Search::NONE),
                 deblurs: 0,
                 refits: 0,

@@ -15,13 +15,13 @@ pub(crate) const ROUNDING: f32 = 3.0 * (1.5 / 255.0) * (1.5 / 255.0);
 /// Above this many px a side, a picture is taken as an enlargement, and nodes cost more.
 const PLAIN_SIDE: f32 = 500.0;
 /// The price of a node in a clean picture, at the default detail.
-const NODE: f32 = 0.034;
+const NODE: f32 = 0.031;
 /// What a unit of noise variance adds to it.
 const PER_NOISE: f32 = 15.0;
 /// What a unit of softness adds to it.
 const PER_SOFTNESS: f32 = 0.2;
 /// The factor on it once the blur is undone.
-const RESTORED: f32 = 2.7;
+const RESTORED: f32 = 2.8;
 /// The further factor on what a sharp corner may cost there: a blur of 1 px spreads a tip over 4π
 /// px².
 const RESTORED_CORNER: f32 = 12.0;

@@ -13,7 +13,7 @@ use crate::{Strokes, refine};
 /// Gauss-Newton steps that a stroke gets before it is judged.
 const STEPS: usize = 3;
 /// How many times its price an outline weighs against a stroke, which is easier to edit.
-const PREFERENCE: f64 = 1.5;
+const PREFERENCE: f64 = 1.8;
 /// A stroke that is forced may lose this share of what its piece saves. With more, that was no
 /// line.
 const SACRIFICE: f64 = 0.5;

@@ -16,15 +16,15 @@ const MOST_BLOCKED: u32 = 4;
 const CORNER: f64 = 0.5;
 
 /// A sample further than this from its chord, in px², is a candidate knot.
-const STRAY: f32 = 0.4;
+const STRAY: f32 = 2.0;
 /// So is the farthest sample from a chord with more error than this, in nodes.
-const CHORD_ERROR: f32 = 0.3;
+const CHORD_ERROR: f32 = 0.6;
 /// But none that is nearer than this, in px².
 const NEAR: f32 = 0.005;
 /// A saving that is not worth another fit, in nodes.
 const NEGLIGIBLE: f32 = 0.04;
 /// How far a start may fall behind and stay in the running, in nodes: fits are not exact.
-const SLACK: f32 = 0.5;
+const SLACK: f32 = 0.2;
 
 /// A segment and the sample where it starts.
 pub(super) type Link = (usize, Fit);

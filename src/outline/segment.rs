@@ -23,7 +23,7 @@ const TIGHTEST: f64 = 0.7;
 /// The price of moving an end by 1 px, in nodes.
 const TIE: f32 = 0.2;
 /// Gauss-Newton steps for each cubic, at most.
-const STEPS: usize = 3;
+const STEPS: usize = 2;
 /// The damping of those steps, for each unit of weight over the squared length.
 const BRAKE: f32 = 0.02;
 

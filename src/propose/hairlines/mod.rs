@@ -19,7 +19,7 @@ const FAINTEST: u8 = 16;
 /// The fewest steps in a line. Shorter ones are mostly the tips of wider shapes.
 const SHORTEST: usize = 20;
 /// The standard deviation of a line's ink may be this share of its mean.
-const UNEVEN: f64 = 0.35;
+const UNEVEN: f64 = 0.25;
 /// A line with more ink than this, in px of black, has pixels of its own colour.
 const WIDEST: f64 = 1.15;
 /// The sum of the squared shares in which a line's ink falls on the pixels across it: 0.67 for the
