@@ -5,7 +5,7 @@ use crate::bitmap::Bitmap;
 use crate::control::Control;
 use crate::objective::Prices;
 use crate::raster::{Backend, Evaluation, Request};
-use crate::scene::Shape;
+use crate::scene::{Contour, Paint, Shape};
 
 pub(crate) struct Job<'a> {
     pub bitmap: &'a Bitmap,
@@ -22,6 +22,11 @@ impl Job<'_> {
     /// How many shapes at the bottom of the stack keep their outline.
     pub fn fixed(&self) -> usize {
         self.background.into()
+    }
+
+    /// A rectangle over the whole canvas.
+    pub fn canvas(&self, paint: Paint) -> Shape {
+        Shape::filled(vec![Contour::rectangle(self.bitmap.window().rect())], paint)
     }
 
     pub fn evaluate(&self, shapes: &[Shape]) -> Evaluation {

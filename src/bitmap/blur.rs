@@ -1,9 +1,8 @@
 //! Measures how a picture is blurred, by comparing it with a sharp drawing of it, and undoes that.
 //!
 //! With the blur B in the forward model, the error of a drawing D is B·D − picture. That is also
-//! its
-//! plain error against `picture + D − B·D`. So tracing that restored picture puts the blur into the
-//! model, and no stage has to know of it. Each round starts from a better D.
+//! its plain error against `picture + D − B·D`. So tracing that restored picture puts the blur into
+//! the model, and no stage has to know of it. Each round starts from a better D.
 
 use nalgebra::Matrix4;
 use rayon::prelude::*;

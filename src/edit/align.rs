@@ -1,7 +1,5 @@
 //! Makes level, upright, parallel or concentric what is nearly so.
 
-use std::f64::consts::FRAC_PI_2;
-
 use kurbo::{Point, Rect, Vec2};
 
 use super::joints::{HANDLE_EASE, LINE_EASE, for_each_contour};
@@ -126,12 +124,12 @@ pub(crate) fn align_primitives(job: &Job, shapes: &mut [Shape], evaluation: &Eva
         primitives.iter().map(|&(centre, stiffness, ..)| (centre, stiffness)).collect();
     for (centre, stiffness, mut primitive, contour) in primitives {
         let [_, _, width, height, _, angle] = primitive.parameters.into();
-        let upright = (angle / FRAC_PI_2).round() * FRAC_PI_2;
-        let rise = 2.0 * width.max(height) * (angle - upright).abs();
+        let upright = primitive.upright();
+        let rise = 2.0 * width.max(height) * (angle - upright.parameters[5]).abs();
         if rise < FARTHEST
             && rise * rise * stiffness / LINE_EASE < f64::from(WORTH * job.prices.node)
         {
-            (primitive.turned, primitive.parameters[5]) = (false, upright);
+            primitive = upright;
         }
         let [first, last] = [-FARTHEST, FARTHEST]
             .map(|offset| centres.partition_point(|(other, _)| other.x < centre.x + offset));

@@ -20,8 +20,7 @@ struct Corner {
 }
 
 /// Replaces each short side by one sharp node, where that lowers the objective. All are tried in
-/// one
-/// drawing, and each is judged by the pixels around it.
+/// one drawing, and each is judged by the pixels around it.
 pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     let longest = f64::from(BLUNT * job.prices.edge_width());
     let mut corners: Vec<Vec<_>> = shapes

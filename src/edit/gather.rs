@@ -24,6 +24,9 @@ pub(crate) fn gather(job: &Job, shapes: &mut Vec<Shape>) {
     };
     for upper in (job.fixed()..shapes.len()).rev().filter(|_| !job.control.is_cancelled()) {
         let (own, shape) = (bounds[upper], &shapes[upper]);
+        if !is_free(shape) {
+            continue;
+        }
         let is_near = |other: Rect| {
             let gap =
                 GAP * own.size().to_vec2().hypot2().min(other.size().to_vec2().hypot2()).sqrt();
@@ -31,9 +34,8 @@ pub(crate) fn gather(job: &Job, shapes: &mut Vec<Shape>) {
         };
         // It cannot sink under what it covers, unless that looks the same.
         let below = (upper.saturating_sub(DEEPEST).max(job.fixed())..upper).rev();
-        let mut passable = below.take_while(|&lower| {
-            is_free(shape) && (!own.overlaps(bounds[lower]) || are_alike(shape, &shapes[lower]))
-        });
+        let mut passable = below
+            .take_while(|&lower| !own.overlaps(bounds[lower]) || are_alike(shape, &shapes[lower]));
         if let Some(lower) = passable.find(|&lower| {
             are_alike(shape, &shapes[lower]) && is_free(&shapes[lower]) && is_near(bounds[lower])
         }) {

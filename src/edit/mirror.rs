@@ -60,8 +60,7 @@ fn centroid(polygon: &[Point]) -> Point {
 }
 
 /// The nodes at positive x with their mirror images, if they follow each other. On each side of
-/// them,
-/// a node on the axis is kept; without one, a single segment leads across.
+/// them, a node on the axis is kept; without one, a single segment leads across.
 fn doubled(contour: &Contour) -> Option<Contour> {
     let x = |index: usize| contour.segments[index].start.x;
     let mut firsts = (0..contour.segments.len())

@@ -135,7 +135,7 @@ pub(crate) fn fill_strokes(job: &Job, shapes: &mut Vec<Shape>) {
         let Some((line, bounds)) = sole_outline(&shapes[upper]) else { continue };
         let reach = 0.5 * stroke.width + 0.15;
         let is_under = |point: &Point| squared_gap(&line, *point) < reach * reach;
-        let (area, mut touches) = (shapes[upper].contours[0].area().abs(), false);
+        let area = shapes[upper].contours[0].area().abs();
         for lower in (job.fixed()..upper).rev().take(DEEPEST) {
             let shape = &shapes[lower];
             if shape.contours.is_empty() || !shape.bounds().overlaps(bounds.inflate(reach, reach)) {
@@ -146,7 +146,7 @@ pub(crate) fn fill_strokes(job: &Job, shapes: &mut Vec<Shape>) {
             let is_fill = shape.stroke.is_none()
                 && shape.contours.len() == 1
                 && shape.contours[0].area() > 0.5 * area;
-            if is_fill && !touches && points.iter().all(is_under) {
+            if is_fill && points.iter().all(is_under) {
                 let stroke = Some(crate::Stroke { fill: Some(shape.paint), ..stroke });
                 shapes[lower] = Shape {
                     contours: std::mem::take(&mut shapes[upper].contours),
@@ -156,7 +156,9 @@ pub(crate) fn fill_strokes(job: &Job, shapes: &mut Vec<Shape>) {
                 break;
             }
             // The stroke sinks to its fill, which it cannot do past a shape that it may cover.
-            touches |= points.iter().any(is_under) || margins(bounds, shape.bounds())[0] < 0.0;
+            if points.iter().any(is_under) || margins(bounds, shape.bounds())[0] < 0.0 {
+                break;
+            }
         }
     }
     shapes.retain(|shape| !shape.contours.is_empty());

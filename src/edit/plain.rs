@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::job::Job;
-use crate::scene::{Color, Contour, Paint, Shape};
+use crate::scene::{Color, Paint, Shape};
 
 /// One rectangle in the picture's mean colour, if its objective is under `objective`. An opaque
 /// picture needs none: its background is that rectangle.
@@ -24,8 +24,6 @@ pub(crate) fn plain(job: &Job, objective: f64) -> Option<Shape> {
     let count = job.bitmap.pixels.len() as f64;
     let error = squares / 255.0 - (r * r + g * g + b * b + a * a) / count;
     let mean = Color::from([r, g, b, a].map(|sum| (sum / count) as f32));
-    let shape =
-        Shape::filled(vec![Contour::rectangle(job.bitmap.window().rect())], Paint::solid(mean));
     // It is priced as the cheapest shape that there is, so that a rough one cannot undercut it.
-    (error + f64::from(job.prices.path()) < objective).then_some(shape)
+    (error + f64::from(job.prices.path()) < objective).then(|| job.canvas(Paint::solid(mean)))
 }

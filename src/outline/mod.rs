@@ -1,10 +1,8 @@
 //! From pixels to lines and cubics.
 //!
 //! A boundary becomes weighted samples ([`samples`], or [`resample`] once a shape exists), and
-//! those
-//! become the chain of segments that costs least ([`knots`]). Hidden stretches weigh nothing, so
-//! the
-//! chain bridges them with the simplest curve that stays hidden ([`bridge`]).
+//! those become the chain of segments that costs least ([`knots`]). Hidden stretches weigh nothing,
+//! so the chain bridges them with the simplest curve that stays hidden ([`bridge`]).
 
 mod bridge;
 mod condense;

@@ -1,7 +1,5 @@
 //! Finds the circle, ellipse or rectangle that an outline is, even if part of it is hidden.
 
-use std::f64::consts::FRAC_PI_2;
-
 use kurbo::{Affine, ParamCurve, Point, Rect, Vec2};
 use nalgebra::{Matrix3, Matrix6, Vector3};
 
@@ -51,9 +49,7 @@ pub(super) fn cheapest(
         else {
             continue;
         };
-        let mut upright = Primitive { turned: false, ..free };
-        upright.parameters[5] = (free.parameters[5] / FRAC_PI_2).round() * FRAC_PI_2;
-        for start in [upright, free] {
+        for start in [free.upright(), free] {
             let price = prices.primitive(&start);
             let Some((primitive, error)) = fit(start, &marks, (budget - price) / DOUBT) else {
                 continue;

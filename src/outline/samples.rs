@@ -63,8 +63,7 @@ pub(super) fn along_cracks(bitmap: &Bitmap, cracks: &[Crack], sides: &impl Sides
 }
 
 /// The corner after a crack, if two straight runs meet there. Samples lie in the middles of cracks,
-/// so
-/// they alone would cut it off.
+/// so they alone would cut it off.
 fn square_corner(
     bitmap: &Bitmap,
     cracks: &[Crack],

@@ -10,7 +10,7 @@ use super::{Pass, fit};
 use crate::bitmap::{Crack, NONE, Span, Window};
 use crate::job::Job;
 use crate::propose::hierarchy::Veil;
-use crate::scene::{Color, Contour, Paint, Ramp, Shape};
+use crate::scene::{Color, Paint, Ramp, Shape};
 use crate::stack::Stack;
 
 struct StackSides<'a> {
@@ -78,12 +78,8 @@ pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
     };
     let regions = (&stack.paints, &stack.spans).into_par_iter().enumerate().with_max_len(1).map(
         |(index, (&paint, spans))| {
-            let contours = if index < job.fixed() {
-                vec![Contour::rectangle(job.bitmap.window().rect())]
-            } else {
-                outline(index as u32, spans, false)
-            };
-            (index as u32, Shape::filled(contours, paint))
+            let filled = || Shape::filled(outline(index as u32, spans, false), paint);
+            (index as u32, if index < job.fixed() { job.canvas(paint) } else { filled() })
         },
     );
     let veils = stack.veils.par_iter().map(|veil| {

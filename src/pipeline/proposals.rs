@@ -10,7 +10,7 @@ use crate::propose::hierarchy::{Hierarchy, Thresholds};
 use crate::propose::{contours, hairlines};
 use crate::raster::Cpu;
 use crate::refine::{self, LowestErrors};
-use crate::scene::{Contour, Paint, Rgba, Shape};
+use crate::scene::{Paint, Rgba, Shape};
 use crate::stack::Stack;
 use crate::{Strokes, outline};
 
@@ -32,8 +32,7 @@ pub(super) fn first_shapes(job: &Job, effort: Effort, rng: &mut StdRng) -> Vec<S
 
 /// White under an opaque picture, and nothing under any other.
 fn blank(job: &Job) -> Vec<Shape> {
-    let contours = vec![Contour::rectangle(job.bitmap.window().rect())];
-    Vec::from_iter(job.background.then_some(Shape::filled(contours, Paint::Solid(Rgba([1.0; 4])))))
+    Vec::from_iter(job.background.then(|| job.canvas(Paint::Solid(Rgba([1.0; 4])))))
 }
 
 /// The hierarchy's regions as shapes, at the thresholds that `search` finds best.

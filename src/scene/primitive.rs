@@ -1,5 +1,7 @@
 //! Circles, ellipses and rectangles: contours that a few numbers describe.
 
+use std::f64::consts::FRAC_PI_2;
+
 use kurbo::{Affine, Point, Vec2};
 use nalgebra::SVector;
 
@@ -52,6 +54,12 @@ impl Primitive {
         };
         self.parameters = [x, y, width, height, radius, angle].into();
         self
+    }
+
+    /// Held at the nearest quarter turn.
+    pub fn upright(mut self) -> Self {
+        self.parameters[5] = (self.parameters[5] / FRAC_PI_2).round() * FRAC_PI_2;
+        Self { turned: false, ..self }
     }
 
     /// From the primitive's own frame, centred and upright, to the picture's.

@@ -54,8 +54,7 @@ impl Field {
     }
 
     /// First guesses: the direction in which the main colour component rises, and the circle and
-    /// the
-    /// ellipse of the quadratic surface that fits it best.
+    /// the ellipse of the quadratic surface that fits it best.
     pub fn guesses(pixels: &[Pixel]) -> Vec<Self> {
         let total: f64 = pixels.iter().map(|pixel| f64::from(pixel.weight)).sum();
         let share = |pixel: &Pixel| f64::from(pixel.weight) / total;

@@ -105,8 +105,7 @@ fn line(job: &Job, ink: &Ink, steps: &[Step]) -> Option<Hairline> {
         (changes, error) = (changes + change, error + change.norm_squared());
     }
     // Width and colour trade against each other. The line is taken to be as thin as it can be:
-    // opaque,
-    // or else with one channel at zero.
+    // opaque, or else with one channel at zero.
     let length: f64 = steps.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum();
     let (ground, change) = (grounds / total, changes / length as f32);
     let least = (0..3)

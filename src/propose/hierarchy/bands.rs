@@ -15,8 +15,6 @@ use crate::scene::Paint;
 
 /// A region of fewer pixels than this shows no gradient.
 const SMALLEST: f32 = 12.0;
-/// What a merge is worth, as a multiple of the price of the border that it removes.
-const WORTH: f32 = 1.0;
 /// New colours alone will do if they leave less than this share of what the merge is worth.
 const EASY: f32 = 0.1;
 /// A search from scratch is tried if adapting leaves less than this many times the allowed error.
@@ -82,7 +80,7 @@ fn round(
                 .all(|&region| paints[region].is_some() && graph.clusters[region].area >= SMALLEST)
         {
             // A steep border may be an edge after all, so a gradient across it must pay by itself.
-            let worth = length.map_or(job.prices.path(), |length| WORTH * border_price(length));
+            let worth = length.map_or(job.prices.path(), &border_price);
             bands[a].blends.push((b, worth));
             bands[b].blends.push((a, worth));
             let [a, b] = [a, b].map(|region| families.find(region as u32));

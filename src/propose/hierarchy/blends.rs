@@ -40,7 +40,7 @@ pub(super) fn blending_borders(
         variances[home as usize] += (color - region.mean()).norm_squared()
             * (atom.moments.weight() / region.weight()) as f32;
     }
-    let is_gentle = |&([a, b], [sum, length]): &([usize; 2], [f32; 2])| {
+    let blends = |&([a, b], [sum, length]): &([usize; 2], [f32; 2])| {
         sum < length * (BLEND + STEEP * (variances[a] + variances[b])).min(steepest)
     };
     let mut steps = BTreeMap::<_, [f32; 2]>::new();
@@ -55,7 +55,7 @@ pub(super) fn blending_borders(
     }
     steps
         .into_iter()
-        .filter(is_gentle)
+        .filter(blends)
         .map(|(pair, [sum, length])| (pair, (sum < BLEND * length).then_some(length)))
         .collect()
 }

@@ -2,8 +2,7 @@
 //!
 //! Neighbours merge in the order of the squared error that this adds over the length of the border
 //! that it saves (Koepfler, Lopez and Morel, 1994). Anti-aliased pixels weigh little, so they
-//! neither
-//! tint a region nor form one.
+//! neither tint a region nor form one.
 
 mod atoms;
 mod bands;
@@ -79,18 +78,12 @@ impl Thresholds {
 pub(crate) struct Hierarchy<'a> {
     job: &'a Job<'a>,
     atoms: Atoms,
-    /// The cost up to which the atoms are merged already.
-    floor: f32,
 }
 
 impl<'a> Hierarchy<'a> {
     pub fn new(job: &'a Job) -> Self {
         let floor = job.prices.node * FLOOR;
-        Self {
-            job,
-            atoms: Atoms::find(job.bitmap, floor, ATOM_OVERHEAD, job.prices.gradient()),
-            floor,
-        }
+        Self { job, atoms: Atoms::find(job.bitmap, floor, ATOM_OVERHEAD, job.prices.gradient()) }
     }
 
     /// The regions at these thresholds; coarser ones if there would be more than paths allowed.
@@ -112,7 +105,7 @@ impl<'a> Hierarchy<'a> {
 
     fn merge(&self, Thresholds { border, overhead }: Thresholds) -> Graph<Region> {
         let mut graph = self.atoms.graph.clone();
-        let (mut limit, last) = (self.floor, border * self.job.prices.node);
+        let (mut limit, last) = (FLOOR * self.job.prices.node, border * self.job.prices.node);
         while limit < last {
             graph.merge(limit, overhead, 1);
             limit *= GROWTH;

@@ -2,8 +2,7 @@
 //!
 //! Where a line gets thinner than a pixel, its colour fades into what lies around it, and merging
 //! by colour cuts it into dashes of many tints. Each such tint is a mixture of the line's own
-//! colour
-//! and of the colours beside it.
+//! colour and of the colours beside it.
 
 use kurbo::Rect;
 use nalgebra::Matrix2;

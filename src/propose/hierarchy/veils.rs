@@ -1,8 +1,7 @@
 //! Finds shadows and highlights: translucent shapes that lie across several regions.
 //!
 //! Where the edge of a veil crosses the border between two grounds, four regions meet. The veil
-//! adds
-//! its colour to both grounds, and dims their difference without turning it (Metelli, 1974).
+//! adds its colour to both grounds, and dims their difference without turning it (Metelli, 1974).
 
 use super::graph::Graph;
 use super::region::Region;
