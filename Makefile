@@ -10,8 +10,14 @@ PACKAGES := bsdutils chromium g++ inkscape python3-cssselect python3-lxml python
 PROFILE := $${INKSCAPE_PROFILE_DIR:-$${XDG_CONFIG_HOME:-$$HOME/.config}/inkscape}
 EXTENSION := "$(PROFILE)/extensions/livboc"
 
-.PHONY: build example install-inkscape uninstall-inkscape header format bench \
-	test lint test-rust test-hosts packages
+COMPILE_KERNELS := $(VENV)/bin/python kernels/compile.py kernels/raster.cu
+PTXAS := $(VENV)/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas
+# The stand-in for NVIDIA's driver, and a script that runs a command with it.
+STAND_IN := $(TARGET)/stand-in
+BUNDLE := $(TARGET)/gpu-check
+
+.PHONY: build example install-inkscape uninstall-inkscape header ptx format bench gpu-check \
+	test lint test-rust test-cuda test-hosts packages
 
 # The command and the library, in $(TARGET)/release.
 build:
@@ -32,6 +38,11 @@ uninstall-inkscape:
 header:
 	IVBOC_HEADER_COPY=include/ivboc.h cargo check --lib
 
+# Refreshes the committed PTX after a change in kernels/.
+ptx: $(VENV)/installed
+	$(COMPILE_KERNELS) > $(TARGET)/raster.ptx
+	cp $(TARGET)/raster.ptx kernels/
+
 format: $(VENV)/installed
 	cargo fmt
 	$(VENV)/bin/ruff format
@@ -45,7 +56,11 @@ bench: build packages
 		--run 'livboc=$(TARGET)/release/livboc {in} -o {out} $(OPTIONS)' \
 		--run 'vtracer=$(TARGET)/bench/bin/vtracer {in} {out}'
 
-test: lint test-rust test-hosts
+# Packs the parity suite, the benchmark and PICTURES, a folder of bitmaps, for a machine with a GPU.
+gpu-check: build $(VENV)/installed
+	$(VENV)/bin/python benches/gpu_bundle.py $(TARGET)/release/livboc $(BUNDLE) $(PICTURES)
+
+test: lint test-rust test-cuda test-hosts
 
 lint: $(VENV)/installed
 	cargo fmt --check
@@ -53,13 +68,27 @@ lint: $(VENV)/installed
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
+	$(COMPILE_KERNELS) | cmp - kernels/raster.ptx || { echo 'Run `make ptx`.'; false; }
+	for gpu in sm_61 sm_90; do $(PTXAS) -Werror -arch $$gpu -o /dev/null kernels/raster.ptx || exit; done
 
 test-rust: packages
 	cargo test --locked
 
+# The parity suite and the command, with the kernels' source running on the CPU.
+test-cuda: $(STAND_IN)/run build $(VENV)/installed
+	REQUIRE_CUDA=1 cargo test --locked --lib --config "target.'cfg(all())'.runner=['$<']" raster::
+	STAND_IN='$<' LIVBOC=$(TARGET)/release/livboc $(VENV)/bin/pytest tests/cuda
+
 # In real Inkscape and a real browser.
 test-hosts: packages build $(VENV)/installed
 	$(VENV)/bin/pytest
+
+$(STAND_IN)/run: $(wildcard tests/cuda/*pp kernels/*.cu*) tests/cuda/run | packages
+	mkdir -p $(@D)
+	g++ -std=c++17 -O2 -g -Wall -Wextra -Wno-unknown-pragmas -Werror -ffp-contract=off \
+		-fcf-protection=none -fsanitize=address,undefined -fno-sanitize-recover=all \
+		-shared -fPIC tests/cuda/driver.cpp -o $(@D)/libcuda.so
+	cp tests/cuda/run $@
 
 packages:
 	@dpkg --status $(PACKAGES) >/dev/null 2>&1 || { $(SUDO) apt-get update && \

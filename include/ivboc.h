@@ -45,7 +45,7 @@ typedef enum ivboc_status {
    */
   IVBOC_ERROR_CANCELLED = 5,
   /**
-   * The system refused a resource, such as threads.
+   * The system refused a resource, such as threads or the GPU.
    */
   IVBOC_ERROR_SYSTEM = 6,
   /**

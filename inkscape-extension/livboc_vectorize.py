@@ -23,7 +23,7 @@ from livboc_group import build_group, insert_group
 from livboc_source import picture_of
 
 # The fields that go to the library as they are.
-_PLAIN_OPTIONS = "preset", "detail", "strokes", "gradients", "primitives"
+_PLAIN_OPTIONS = "preset", "detail", "strokes", "gradients", "primitives", "backend"
 
 
 class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on mypy's path.

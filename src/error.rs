@@ -16,6 +16,9 @@ pub enum Error {
     /// The run was cancelled through its [`Cancel`](crate::Cancel) token.
     #[error("cancelled")]
     Cancelled,
+    /// The GPU was asked for by name, and cannot be used.
+    #[error("cannot use the cuda back end: {0}")]
+    Device(String),
     /// The system would not start the worker threads.
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),

@@ -34,6 +34,7 @@ pub use bitmap::Bitmap;
 pub use control::{Cancel, Progress};
 pub use error::Error;
 pub use pipeline::{vectorize, vectorize_with};
+pub use raster::devices;
 pub use scene::{Cap, Join, Layer, Paint, Rgba, Scene, Shape, Stop, Stops, Stroke};
 
-pub use options::{OptionKind, OptionRow, Options, Preset, Strokes};
+pub use options::{Backend, OptionKind, OptionRow, Options, Preset, Strokes};

@@ -29,6 +29,17 @@ pub enum Strokes {
     Always,
 }
 
+/// What rasterizes the shapes while they are refined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// The GPU if there is one and the job repays its start-up, and otherwise the CPU.
+    Auto,
+    /// The CPU.
+    Cpu,
+    /// The first NVIDIA GPU. It is an error if that does not start.
+    Cuda,
+}
+
 /// The settings of a run.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -52,6 +63,8 @@ pub struct Options {
     pub seed: u64,
     /// Worker threads; `None` is one for each core.
     pub threads: Option<usize>,
+    /// What rasterizes the shapes.
+    pub backend: Backend,
 }
 
 impl Default for Options {
@@ -66,6 +79,7 @@ impl Default for Options {
             time_limit: None,
             seed: 0,
             threads: None,
+            backend: Backend::Auto,
         }
     }
 }
@@ -73,9 +87,11 @@ impl Default for Options {
 /// The presets and their names, in the same order.
 const PRESETS: [Preset; 4] = [Preset::Fast, Preset::Balanced, Preset::Best, Preset::Paper];
 const PRESET_NAMES: [&str; 4] = ["fast", "balanced", "best", "paper"];
-/// The same for strokes, and for a choice between yes and no.
+/// The same for strokes, back ends, and a choice between yes and no.
 const STROKES: [Strokes; 3] = [Strokes::Auto, Strokes::Never, Strokes::Always];
 const STROKES_NAMES: [&str; 3] = ["auto", "never", "always"];
+const BACKENDS: [Backend; 3] = [Backend::Auto, Backend::Cpu, Backend::Cuda];
+const BACKEND_NAMES: [&str; 3] = ["auto", "cpu", "cuda"];
 const ALLOWED: [bool; 2] = [true, false];
 const ALLOWED_NAMES: [&str; 2] = ["auto", "never"];
 
@@ -176,6 +192,17 @@ const TABLE: &[OptionRow] = &[
         unset: Some("auto"),
         read: |options| options.threads.map(|threads| threads.to_string()),
         write: |options, text| options.threads = text.parse().ok(),
+    },
+    OptionRow {
+        name: "backend",
+        placeholder: "NAME",
+        help: "What refines the shapes; auto takes an NVIDIA GPU for jobs that repay its start-up",
+        kind: OptionKind::Choice(&BACKEND_NAMES),
+        unset: None,
+        read: |options| translate(options.backend, BACKENDS, BACKEND_NAMES).map(Into::into),
+        write: |options, text| {
+            options.backend = translate(text, BACKEND_NAMES, BACKENDS).unwrap_or(options.backend)
+        },
     },
 ];
 

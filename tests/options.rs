@@ -119,7 +119,16 @@ fn the_dialog_agrees_with_the_table() {
     }
     assert_eq!(
         shown,
-        ["preset", "detail", "max-paths", "strokes", "gradients", "primitives", "time-limit"]
+        [
+            "preset",
+            "detail",
+            "max-paths",
+            "strokes",
+            "gradients",
+            "primitives",
+            "backend",
+            "time-limit"
+        ]
     );
 }
 

@@ -1,9 +1,11 @@
 //! Rectangles and row spans of whole pixels.
 
+use bytemuck::{Pod, Zeroable};
 use kurbo::Rect;
 
 /// The pixels from (`x0`, `y0`) up to but without (`x1`, `y1`).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Window {
     pub x0: i32,
     pub y0: i32,

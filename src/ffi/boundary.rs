@@ -24,7 +24,7 @@ pub enum ivboc_status {
     IVBOC_ERROR_OPTION = 4,
     /// The run was cancelled through its token.
     IVBOC_ERROR_CANCELLED = 5,
-    /// The system refused a resource, such as threads.
+    /// The system refused a resource, such as threads or the GPU.
     IVBOC_ERROR_SYSTEM = 6,
     /// A bug in the library. Handles stay valid.
     IVBOC_ERROR_INTERNAL = 7,
@@ -66,7 +66,7 @@ impl From<Error> for ivboc_error {
             Error::Picture(_) => ivboc_status::IVBOC_ERROR_PICTURE,
             Error::Option(_) => ivboc_status::IVBOC_ERROR_OPTION,
             Error::Cancelled => ivboc_status::IVBOC_ERROR_CANCELLED,
-            Error::Threads(_) => ivboc_status::IVBOC_ERROR_SYSTEM,
+            Error::Device(_) | Error::Threads(_) => ivboc_status::IVBOC_ERROR_SYSTEM,
         };
         Self { status, message: c_string(&error.to_string()) }
     }

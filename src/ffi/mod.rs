@@ -1,9 +1,8 @@
 //! The C API: a shell that converts arguments and results, and holds no logic.
 //!
 //! cbindgen turns these modules, with their doc comments, into `include/ivboc.h`. A pointer that
-//! may
-//! be NULL arrives as an `Option` of a reference or a box, which has the same representation. That
-//! other pointers are valid is the caller's promise, stated at the top of the header.
+//! may be NULL arrives as an `Option` of a reference or a box, which has the same representation.
+//! That other pointers are valid is the caller's promise, stated at the top of the header.
 
 // Types have the names that C sees.
 #![allow(non_camel_case_types)]

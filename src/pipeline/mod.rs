@@ -4,6 +4,8 @@ mod polish;
 mod proposals;
 #[cfg(test)]
 mod searches;
+#[cfg(test)]
+mod speedups;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -12,11 +14,11 @@ use crate::control::Control;
 use crate::effort::Effort;
 use crate::job::Job;
 use crate::objective::Prices;
-use crate::raster::{Cpu, Stroking};
+use crate::raster::{Backends, Stroking};
 use crate::scene::{Layer, Scene, Shape};
 use crate::{Bitmap, Cancel, Error, Options, Progress, Strokes, edit, outline};
 use polish::{finish, force_strokes, polish, tidy};
-use proposals::{add_layers, first_shapes};
+use proposals::{TRIAL_SWEEPS, add_layers, first_shapes};
 
 /// Traces a bitmap.
 pub fn vectorize(bitmap: &Bitmap, options: &Options) -> Result<Scene, Error> {
@@ -31,13 +33,29 @@ pub fn vectorize_with(
     progress: impl FnMut(Progress),
 ) -> Result<Scene, Error> {
     options.validate()?;
-    Control::run(options, cancel, progress, |control| {
-        trace(bitmap, options, Effort::of(options.preset), control).0
+    let effort = Effort::of(options.preset);
+    Backends::run(options.backend, bitmap.pixels.len() as f64 * passes(effort), |backends| {
+        let work = |control: &Control| trace(bitmap, options, effort, backends, control);
+        Ok(Control::run(options, cancel, progress, work)??.0)
     })
 }
 
+/// About how often a run rasterizes the whole picture. Adam's steps see only small parts of it.
+fn passes(effort: Effort) -> f64 {
+    let trials = effort.regions.map_or(0, |search| search.random + search.guided);
+    ((1 + TRIAL_SWEEPS) * trials
+        + (effort.refits + effort.layers) * effort.sweeps
+        + effort.last_sweeps) as f64
+}
+
 /// The drawing, and its value of the objective. A blurred picture is restored and begun again.
-fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) -> (Scene, f64) {
+fn trace(
+    bitmap: &Bitmap,
+    options: &Options,
+    effort: Effort,
+    backends: &Backends,
+    control: &Control,
+) -> Result<(Scene, f64), Error> {
     let rng = &mut StdRng::seed_from_u64(options.seed);
     let (prices, mut restored, mut deblurs) =
         (Prices::new(bitmap, options, effort.price), None, 0..effort.deblurs);
@@ -46,7 +64,7 @@ fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) 
         let target = restored.as_ref().unwrap_or(bitmap);
         let job = &Job {
             bitmap: target,
-            backend: &Stroking(Cpu::new(target)),
+            backend: &Stroking(&backends.of(target)),
             control,
             prices: restored.as_ref().map_or(prices, |restored| prices.restored(restored)),
             max_paths: options.max_paths.unwrap_or(usize::MAX),
@@ -54,13 +72,14 @@ fn trace(bitmap: &Bitmap, options: &Options, effort: Effort, control: &Control) 
             background: bitmap.is_opaque(),
         };
         let mut shapes = first_shapes(job, effort, rng);
+        backends.confirm()?;
         if effort.refits > 0 {
             polish(job, &mut shapes, effort.sweeps);
         }
         let may_deblur = prices.is_soft() && deblurs.next().is_some() && !control.should_stop();
         match may_deblur.then(|| bitmap.deblurred(&job.backend.render(&shapes).image)).flatten() {
             Some(sharper) => restored = Some(sharper),
-            None => return complete(job, shapes, options, effort, rng),
+            None => return Ok(complete(job, shapes, options, effort, rng)),
         }
     }
 }

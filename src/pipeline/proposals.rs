@@ -16,6 +16,8 @@ use crate::{Strokes, outline};
 
 /// No more layers are tried after this many in a row have found nothing to add.
 const MOST_FAILURES: usize = 3;
+/// Sweeps before a trial of thresholds is scored: enough to tell what refinement makes of it.
+pub(super) const TRIAL_SWEEPS: usize = 2;
 
 /// The regions, under the hairlines if there are any.
 pub(super) fn first_shapes(job: &Job, effort: Effort, rng: &mut StdRng) -> Vec<Shape> {
@@ -52,7 +54,7 @@ fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
         || job.control.should_stop(),
         |point| {
             let mut shapes = shapes_at(point);
-            let loss = polish(job, &mut shapes, 2).loss;
+            let loss = polish(job, &mut shapes, TRIAL_SWEEPS).loss;
             (loss + job.prices.drawing(&shapes), shapes)
         },
     )

@@ -9,21 +9,30 @@
 //! where U is the stack under the shape, A is what the shapes above add, and T is what they let
 //! through. The loss is Σ |I − target|². The derivative of α is an integral along the outline.
 
+mod check;
+mod choice;
 mod cpu;
+mod cuda;
 mod strokes;
 #[cfg(test)]
 mod tests;
 
 use std::iter::repeat_n;
 
+use bytemuck::{Pod, Zeroable};
 use kurbo::CubicBez;
 use nalgebra::SVector;
 
 use crate::bitmap::{Bitmap, Labels, Window};
 use crate::scene::{Moments, Shape};
 
+pub(crate) use choice::Backends;
+pub use choice::devices;
 pub(crate) use cpu::Cpu;
 pub(crate) use strokes::Stroking;
+
+/// How far a chord may lie from its cubic, in px: well under what 8-bit anti-aliasing can show.
+const FLATNESS: f64 = 0.01;
 
 /// Draws stacks of shapes and compares them with the one target that it was made for.
 pub(crate) trait Backend: Sync {
@@ -66,7 +75,8 @@ pub(crate) struct Evaluation {
 ///
 /// Where several outlines share a pixel, each block is enlarged to bound their joint effect, so
 /// that all shapes can step at once without overshooting.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct SegmentTerms {
     pub gradient: [f32; 8],
     pub block: [[f32; 8]; 8],
@@ -91,7 +101,8 @@ pub(crate) struct Spring {
 
 /// What one pixel says of the bit of outline inside it: moving that outwards by d px changes the
 /// loss by about `stiffness·d² − 2·pull·d`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Edge {
     /// An index into [`Evaluation::segments`].
     pub segment: u32,

@@ -8,12 +8,12 @@ use nalgebra::{SMatrix, SVector};
 use super::{Backend, Evaluation, Rendering, Request, SegmentTerms, by_shape, coordinates};
 use crate::scene::{Shape, Source};
 
-/// Hands `B` the outline of each stroke, and carries its terms back to the centre line and the
+/// Hands a back end the outline of each stroke, and carries its terms back to the centre line and the
 /// width. A stroke's own fill is not drawn, and [`Evaluation::edges`] holds only below the first
 /// stroke.
-pub(crate) struct Stroking<B>(pub B);
+pub(crate) struct Stroking<'a>(pub &'a dyn Backend);
 
-impl<B: Backend> Backend for Stroking<B> {
+impl Backend for Stroking<'_> {
     fn evaluate(&self, shapes: &[Shape], request: &Request) -> Evaluation {
         let (filled, sources) = outlines(shapes);
         let mut evaluation = self.0.evaluate(&filled, request);
@@ -112,9 +112,9 @@ mod tests {
         let points = [6.3, 40.2, 12.1, 10.7, 30.4, 6.6, 40.8, 20.3, 52.2, 41.9];
         let blank = Bitmap { width: 60, height: 48, pixels: vec![[0; 4]; 60 * 48] };
         let target =
-            Stroking(Cpu::new(&blank)).render(&line(points.map(|value| value + 0.25), 4.3)).image;
+            Stroking(&Cpu::new(&blank)).render(&line(points.map(|value| value + 0.25), 4.3)).image;
         let evaluate = |points, width| {
-            Stroking(Cpu::new(&target))
+            Stroking(&Cpu::new(&target))
                 .evaluate(&line(points, width), &Request::over(target.window()))
         };
         let assert_near = |found: f32, loss: &dyn Fn(f64) -> f64| {

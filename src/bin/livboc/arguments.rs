@@ -11,6 +11,12 @@ use crate::input::Input;
 /// The file name that stands for standard input or output.
 pub const STANDARD_STREAM: &str = "-";
 
+/// What the command line asks for.
+pub enum Task {
+    Trace(Arguments),
+    ListDevices,
+}
+
 pub struct Arguments {
     pub input: Input,
     pub output: Option<PathBuf>,
@@ -19,10 +25,13 @@ pub struct Arguments {
     pub quiet: bool,
 }
 
-impl Arguments {
+impl Task {
     /// For `--help`, `--version` and a malformed line, clap prints its text and exits.
     pub fn parse() -> Result<Self, Failure> {
         let mut matches = command().get_matches();
+        if matches.get_flag("devices") {
+            return Ok(Self::ListDevices);
+        }
         let mut options = Options::default();
         for row in Options::TABLE {
             if let Some(text) = matches.get_one::<String>(row.name) {
@@ -30,13 +39,13 @@ impl Arguments {
                 options.set(row.name, text).map_err(|e| Failure::Usage(format!("--{e}")))?;
             }
         }
-        Ok(Self {
+        Ok(Self::Trace(Arguments {
             input: Input::new(matches.remove_one("input").expect("clap requires it")),
             output: matches.remove_one("output"),
             report: matches.remove_one("report"),
             options,
             quiet: matches.get_flag("quiet"),
-        })
+        }))
     }
 }
 
@@ -64,6 +73,11 @@ fn command() -> Command {
         .long("quiet")
         .action(ArgAction::SetTrue)
         .help("Print nothing but errors");
+    let devices = Arg::new("devices")
+        .long("devices")
+        .action(ArgAction::SetTrue)
+        .exclusive(true)
+        .help("Say what each back end would run on");
     Command::new("livboc")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -71,7 +85,7 @@ fn command() -> Command {
         .args_override_self(true)
         .args([input, output, report])
         .args(Options::TABLE.iter().map(flag))
-        .arg(quiet)
+        .args([quiet, devices])
         .after_help("Example:\n  livboc logo.png -o logo.svg")
 }
 

@@ -10,12 +10,16 @@ use std::process::ExitCode;
 
 use ivboc::Cancel;
 
-use arguments::Arguments;
+use arguments::{Arguments, Task};
 use failure::Failure;
 use output::{Output, REPORT, SVG};
 
 fn main() -> ExitCode {
-    match Arguments::parse().and_then(run) {
+    let outcome = Task::parse().and_then(|task| match task {
+        Task::Trace(arguments) => run(arguments),
+        Task::ListDevices => Output::Stdout.write((ivboc::devices().join("\n") + "\n").as_bytes()),
+    });
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }

@@ -4,10 +4,9 @@ use kurbo::{ParamCurve, Point};
 
 use super::Band;
 use crate::bitmap::Window;
+use crate::raster::FLATNESS;
 use crate::scene::flat_steps;
 
-/// How far a chord may lie from its cubic, in px: well under what 8-bit anti-aliasing can show.
-const FLATNESS: f64 = 0.01;
 pub(super) const END: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -91,7 +90,9 @@ impl Pieces {
             (u, last) = (a.min(b).max(0.0), a.max(b).min(1.0));
         }
         let start = from + delta * u;
-        let mut x = start.x.floor() as i32;
+        // All that lies left of the window is one pixel, and so is all that lies right of it.
+        let mut x = (start.x.floor() as i32).clamp(window.x0 - 1, window.x1);
+        let outermost = if delta.x > 0.0 { window.x1 } else { window.x0 - 1 };
         let mut y = (start.y.floor() as i32).clamp(window.y0, window.y1 - 1);
         let exit = |cell: i32, from: f64, delta: f64, per: f64| {
             if delta == 0.0 {
@@ -102,14 +103,15 @@ impl Pieces {
         };
         let length = delta.hypot2().sqrt();
         while u < last && (window.y0..window.y1).contains(&y) {
-            let (exit_x, exit_y) =
-                (exit(x, from.x, delta.x, per_x), exit(y, from.y, delta.y, per_y));
+            let exit_x =
+                if x == outermost { f64::INFINITY } else { exit(x, from.x, delta.x, per_x) };
+            let exit_y = exit(y, from.y, delta.y, per_y);
             let end = exit_x.min(exit_y).min(last);
             if end > u && x < window.x1 {
                 let (part, middle) = (end - u, 0.5 * (u + end));
                 let right_of = f64::from(x + 1) - (from.x + delta.x * middle);
-                let cell = (y - window.y0) as usize * self.words * 64
-                    + (x - window.x0 + 1).max(0) as usize;
+                let cell =
+                    (y - window.y0) as usize * self.words * 64 + (x - window.x0 + 1) as usize;
                 let (word, bit) = (&mut self.occupied[cell / 64], 1 << (cell % 64));
                 let next = if *word & bit == 0 { END } else { self.first[cell] };
                 *word |= bit;

@@ -48,8 +48,7 @@ pub fn cases(sides: &[Sides], count: u64) -> impl Iterator<Item = Case> {
 impl Case {
     fn new(sides: Sides, seed: u64) -> Self {
         let rng = &mut StdRng::seed_from_u64(seed);
-        let pixels = (0..WIDTH * HEIGHT).map(|_| pixel(rng)).collect();
-        let target = Bitmap { width: WIDTH as usize, height: HEIGHT as usize, pixels };
+        let target = noise(rng, WIDTH as usize, HEIGHT as usize);
         let lowest_errors = (0..WIDTH * HEIGHT).map(|_| rng.random_range(0.0..1.0)).collect();
         let (x0, y0) = (rng.random_range(1..WIDTH / 3), rng.random_range(1..HEIGHT / 3));
         let (x1, y1) = (rng.random_range(WIDTH / 2..WIDTH), rng.random_range(HEIGHT / 2..HEIGHT));
@@ -58,9 +57,9 @@ impl Case {
         if seed.is_multiple_of(2) {
             let margin = if sides == Sides::OnGrid { 0.0 } else { 1.5 };
             let canvas = target.window().rect().inflate(margin, margin);
-            shapes.push(shape(vec![Contour::rectangle(canvas)], paint(rng)));
+            shapes.push(Shape::filled(vec![Contour::rectangle(canvas)], paint(rng)));
         }
-        shapes.extend((0..SHAPES).map(|_| shape(contours(rng, sides), paint(rng))));
+        shapes.extend((0..SHAPES).map(|_| Shape::filled(contours(rng, sides), paint(rng))));
         Self { sides, seed, shapes, target, lowest_errors, part: Window { x0, y0, x1, y1 } }
     }
 
@@ -87,14 +86,6 @@ impl fmt::Display for Case {
     }
 }
 
-fn shape(contours: Vec<Contour>, paint: Paint) -> Shape {
-    Shape::filled(contours, paint)
-}
-
-fn contour(segments: Vec<Segment>) -> Contour {
-    Contour::new(segments)
-}
-
 /// An outer contour of any size from a speck to half the canvas, and perhaps a hole in it.
 fn contours(rng: &mut StdRng, sides: Sides) -> Vec<Contour> {
     let centre = place(rng);
@@ -115,7 +106,7 @@ fn contours(rng: &mut StdRng, sides: Sides) -> Vec<Contour> {
 }
 
 /// A contour that circles `centre` by the angle `turn`, at 0.4 to 1 times `radius` from it.
-fn star(rng: &mut StdRng, sides: Sides, centre: Point, radius: f64, turn: f64) -> Contour {
+pub fn star(rng: &mut StdRng, sides: Sides, centre: Point, radius: f64, turn: f64) -> Contour {
     let count: u8 = rng.random_range(4..7);
     let (phase, step) = (rng.random_range(0.0..TAU), turn / f64::from(3 * count));
     // Control points at rising angles keep the curve from crossing itself.
@@ -131,7 +122,7 @@ fn star(rng: &mut StdRng, sides: Sides, centre: Point, radius: f64, turn: f64) -
         }
         _ => Segment::line(points[i]),
     };
-    contour((0..points.len()).step_by(3).map(segment).collect())
+    Contour::new((0..points.len()).step_by(3).map(segment).collect())
 }
 
 /// A point on the canvas, or a little outside.
@@ -141,7 +132,7 @@ fn place(rng: &mut StdRng) -> Point {
 }
 
 /// Solid or linear, and opaque or translucent. Channels are 8-bit levels, which SVG can state.
-fn paint(rng: &mut StdRng) -> Paint {
+pub fn paint(rng: &mut StdRng) -> Paint {
     let least_alpha = if rng.random_bool(0.5) { u8::MAX } else { 0 };
     let colors = [(); 2].map(|()| {
         let levels = [0, 0, 0, least_alpha].map(|least| rng.random_range(least..=u8::MAX));
@@ -164,6 +155,10 @@ fn paint(rng: &mut StdRng) -> Paint {
         angle: (end - start).atan2(),
         stops: crate::Stops::new(&stops),
     }
+}
+
+pub fn noise(rng: &mut StdRng, width: usize, height: usize) -> Bitmap {
+    Bitmap { width, height, pixels: (0..width * height).map(|_| pixel(rng)).collect() }
 }
 
 fn pixel(rng: &mut StdRng) -> [u8; 4] {
