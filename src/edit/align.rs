@@ -5,7 +5,7 @@ use kurbo::{Point, Rect, Vec2};
 use super::joints::{HANDLE_EASE, LINE_EASE, for_each_contour};
 use crate::job::Job;
 use crate::raster::{Evaluation, SegmentTerms, by_shape};
-use crate::scene::{Contour, Shape, rough_length};
+use crate::scene::{Contour, Shape, meeting, rough_length};
 
 /// Nothing moves further than this, in px, and no line turns further than that, in radians.
 const FARTHEST: f64 = 0.3;
@@ -89,7 +89,7 @@ fn aligned(
 fn node(point: Point, before: Option<Line>, after: Option<Line>) -> Point {
     let mut moved = match (before, after) {
         (Some((a, u)), Some((b, v))) if u.cross(v).abs() > CORNER => {
-            a + u * ((b - a).cross(v) / u.cross(v))
+            a + u * meeting(b - a, u, v)[0]
         }
         (Some((a, u)), None) | (None, Some((a, u))) => a + u * u.dot(point - a),
         _ => point,

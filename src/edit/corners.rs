@@ -4,7 +4,7 @@ use kurbo::{CubicBez, ParamCurve, Point, Rect, Vec2};
 use rayon::prelude::*;
 
 use crate::job::Job;
-use crate::scene::{Contour, Segment, Shape, control_box, rough_length};
+use crate::scene::{Contour, Segment, Shape, control_box, meeting, rough_length};
 
 /// The longest side that may be a blunted corner, in edge widths.
 const BLUNT: f32 = 2.0;
@@ -58,9 +58,8 @@ fn corners(contour: &Contour, longest: f64) -> Vec<Corner> {
             contour.cubic(contour.next(index)),
         );
         let [u, v] = [before.p3 - before.p2, after.p1 - after.p0].map(Vec2::normalize);
-        let gap = side.p3 - side.p0;
-        let [ahead, behind] = [gap.cross(v), u.cross(gap)].map(|area| area / u.cross(v));
-        let meets = [ahead, behind].iter().all(|reach| (-0.5..TIP * longest).contains(reach));
+        let [ahead, past] = meeting(side.p3 - side.p0, u, v);
+        let meets = [ahead, -past].iter().all(|reach| (-0.5..TIP * longest).contains(reach));
         let point = if meets { side.p0 + u * ahead } else { side.p0.midpoint(side.p3) };
         (meets || length(index) < 0.5).then(|| Corner {
             index,

@@ -5,7 +5,7 @@ use kurbo::{Affine, ParamCurve, Point};
 use super::joints::for_each_contour;
 use crate::job::Job;
 use crate::raster::{Evaluation, SegmentTerms};
-use crate::scene::{Contour, Segment, Shape, bounds_of, squared_gap};
+use crate::scene::{Contour, Segment, Shape, bounds_of, squared_gap, with_next};
 
 /// How far chords may lie from their curves, in px.
 const FLATNESS: f64 = 0.01;
@@ -53,8 +53,7 @@ pub(crate) fn mirror(job: &Job, shapes: &mut [Shape], evaluation: &Evaluation) {
 }
 
 fn centroid(polygon: &[Point]) -> Point {
-    let sides =
-        polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(a, b)| (a.to_vec2(), b.to_vec2()));
+    let sides = with_next(polygon).map(|(a, b)| (a.to_vec2(), b.to_vec2()));
     let twice_area: f64 = sides.clone().map(|(a, b)| a.cross(b)).sum();
     (sides.map(|(a, b)| (a + b) * a.cross(b)).sum::<kurbo::Vec2>() / (3.0 * twice_area)).to_point()
 }

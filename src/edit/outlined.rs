@@ -3,17 +3,18 @@
 use kurbo::{Point, Rect};
 use rayon::prelude::*;
 
-use super::strokes::slack;
+use super::strokes::{move_strokes, slack};
+use crate::Strokes;
 use crate::job::Job;
 use crate::outline::{Ribbon, ribbon_width};
-use crate::raster::by_shape;
 use crate::scene::{Contour, Shape, bounds_of, squared_gap};
-use crate::{Strokes, refine};
 
-/// How far down the stack the other half of a pair may lie.
+/// How far down the stack a stroke looks for its fill.
 const DEEPEST: usize = 64;
 /// An outline is at most this share of the smaller side of what it surrounds.
 const THICKEST: f64 = 0.15;
+/// And it is at least this wide, in px: less is the error of two edges that coincide.
+const THINNEST: f64 = 0.3;
 /// How far chords may lie from their curves, in px.
 const FLATNESS: f64 = 0.05;
 /// Gauss-Newton steps that a stroke gets before it is judged.
@@ -48,16 +49,20 @@ pub(crate) fn stroke_rims(job: &Job, shapes: &mut Vec<Shape>) {
         .par_iter()
         .map(|shape| Some(sole_outline(shape).filter(|_| is_plain(shape))?.1))
         .collect();
+    let mut by_left: Vec<_> =
+        (job.fixed()..shapes.len()).filter_map(|index| Some((bounds[index]?, index))).collect();
+    by_left.sort_by(|a, b| a.0.x0.total_cmp(&b.0.x0));
     let pair = |upper: usize| {
         let inner = bounds[upper]?;
-        let surrounds = |&lower: &usize| {
-            bounds[lower].map(|outer| margins(outer, inner)).is_some_and(|[least, most]| {
-                least > 0.3
-                    && least < THICKEST * inner.size().min_side()
-                    && most < 2.0 * least + 0.3
-            })
+        let thickest = THICKEST * inner.size().min_side();
+        let widest = |least: f64| 2.0 * least + THINNEST;
+        let surrounds = |&&(outer, lower): &&(Rect, usize)| {
+            let [least, most] = margins(outer, inner);
+            lower < upper && least > THINNEST && least < thickest && most < widest(least)
         };
-        let lower = (job.fixed()..upper).rev().take(DEEPEST).find(surrounds)?;
+        let [first, last] = [widest(thickest), 0.0]
+            .map(|margin| by_left.partition_point(|(outer, _)| outer.x0 < inner.x0 - margin));
+        let lower = by_left[first..last].iter().filter(surrounds).map(|&(_, lower)| lower).max()?;
         let contours = &[&shapes[lower].contours[0], &shapes[upper].contours[0].reversed()];
         let width = ribbon_width(contours, |width| slack(Strokes::Auto, width))?;
         let ribbon = Ribbon {
@@ -84,18 +89,13 @@ pub(crate) fn stroke_rims(job: &Job, shapes: &mut Vec<Shape>) {
         return;
     }
     for _ in 0..STEPS {
-        let (trial, places) = with_strokes(shapes, &pairs);
+        let (mut trial, places) = with_strokes(shapes, &pairs);
         let evaluation = job.evaluate(&trial);
-        let terms = by_shape(&trial, &evaluation.segments);
-        for (pair, place) in pairs.iter_mut().zip(places) {
-            refine::move_outline(
-                job,
-                &mut pair.stroke,
-                terms[place],
-                evaluation.shapes[place].width,
-                0.5,
-            );
-        }
+        move_strokes(job, &mut trial, &places, &evaluation);
+        pairs
+            .iter_mut()
+            .zip(places)
+            .for_each(|(pair, place)| pair.stroke.clone_from(&trial[place]));
     }
     let [before, after] =
         [&*shapes, &with_strokes(shapes, &pairs).0].map(|shapes| job.backend.render(shapes).image);
@@ -111,8 +111,10 @@ pub(crate) fn stroke_rims(job: &Job, shapes: &mut Vec<Shape>) {
 /// The drawing with each pair as a fill and a stroke along one line, and the places of the strokes.
 fn with_strokes(shapes: &[Shape], pairs: &[Pair]) -> (Vec<Shape>, Vec<usize>) {
     let (mut drawing, mut places) = (Vec::new(), Vec::new());
+    let mut pair_of = vec![None; shapes.len()];
+    pairs.iter().for_each(|pair| [pair_of[pair.lower], pair_of[pair.upper]] = [Some(pair); 2]);
     for (index, shape) in shapes.iter().enumerate() {
-        match pairs.iter().find(|pair| [pair.lower, pair.upper].contains(&index)) {
+        match pair_of[index] {
             None => drawing.push(shape.clone()),
             Some(Pair { upper, stroke, .. }) if *upper == index => {
                 drawing

@@ -3,15 +3,18 @@
 use kurbo::{Point, Rect};
 use rayon::prelude::*;
 
-use crate::bitmap::{Bitmap, Labels, pixel_at};
+use crate::bitmap::Bitmap;
 use crate::job::Job;
 use crate::outline::{Ribbon, ribbon_width};
-use crate::raster::{Request, by_shape};
+use crate::raster::{Evaluation, Rendering, Request, by_shape};
 use crate::scene::{Cap, Contour, Form, Join, Segment, Shape, bounds_of, winding};
+use crate::stack::Cover;
 use crate::{Strokes, refine};
 
 /// Gauss-Newton steps that a stroke gets before it is judged.
 const STEPS: usize = 3;
+/// The damping of those steps: low, since a centre line starts close to its place.
+const DAMPING: f64 = 0.5;
 /// How many times its price an outline weighs against a stroke, which is easier to edit.
 const PREFERENCE: f64 = 1.8;
 /// A stroke that is forced may lose this share of what its piece saves. With more, that was no
@@ -54,11 +57,12 @@ pub(crate) fn find_strokes(job: &Job, shapes: &mut Vec<Shape>, mode: Strokes) {
     if ribbons.is_empty() {
         return;
     }
-    let before = job.backend.render(shapes);
+    let Rendering { image: before, owners } = job.backend.render(shapes);
+    let cover = Cover::of_drawing(shapes, owners);
     let mut candidates: Vec<_> = ribbons
         .into_par_iter()
         .with_max_len(1)
-        .filter_map(|piece| candidate(job, shapes, &before.owners, piece, mode))
+        .filter_map(|piece| candidate(job, shapes, &cover, piece, mode))
         .collect();
     if candidates.is_empty() {
         return;
@@ -67,7 +71,7 @@ pub(crate) fn find_strokes(job: &Job, shapes: &mut Vec<Shape>, mode: Strokes) {
     let sacrifice = if mode == Strokes::Always { SACRIFICE } else { 0.0 };
     candidates.retain(|candidate| candidate.profit > -sacrifice * candidate.gain);
     if mode == Strokes::Auto {
-        drop_those_with_gaps(job, shapes, &before.image, &mut candidates);
+        drop_those_with_gaps(job, shapes, &before, &mut candidates);
     }
     let mut room = job.max_paths.saturating_sub(shapes.len());
     for own in candidates.chunk_by(|a, b| a.piece.shape == b.piece.shape).rev() {
@@ -112,23 +116,18 @@ fn ribbons(job: &Job, shapes: &[Shape], mode: Strokes) -> Vec<(Piece, f64)> {
 fn candidate(
     job: &Job,
     shapes: &[Shape],
-    owners: &Labels,
+    cover: &Cover,
     (piece, width): (Piece, f64),
     mode: Strokes,
 ) -> Option<Candidate> {
     let fill = part(&shapes[piece.shape], &piece.contours);
-    let is_hidden = |point: Point| {
-        let (x, y) = pixel_at(point);
-        let owner = owners.get(x, y) as usize;
-        owner > piece.shape && shapes.get(owner).is_some_and(|cover| cover.paint.is_opaque())
-    };
     let ribbon = Ribbon {
         contours: &piece.contours(shapes),
         width,
         slack: slack(mode, width),
         paint: fill.paint,
     };
-    let mut stroke = ribbon.stroke(job, is_hidden)?;
+    let mut stroke = ribbon.stroke(job, |point| cover.hides_point(piece.shape as u32, point))?;
     if let (Strokes::Always, Some(pen)) = (mode, &mut stroke.stroke) {
         // An uneven line says nothing of its pen, and a round one leaves no spikes.
         (pen.cap, pen.join) = (Cap::Round, Join::Round);
@@ -219,29 +218,43 @@ fn judge(job: &Job, shapes: &[Shape], candidates: &mut [Candidate]) {
         part(&shapes[piece.shape], &piece.contours)
     });
     let fills = job.backend.evaluate(&trial, &request);
-    let mut strokes: Vec<_> = candidates.iter().map(|candidate| candidate.stroke.clone()).collect();
-    for step in 0..=STEPS {
-        places.iter().zip(&strokes).for_each(|(&place, stroke)| trial[place].clone_from(stroke));
-        let evaluation = job.backend.evaluate(&trial, &request);
-        let terms = by_shape(&trial, &evaluation.segments);
-        (&mut *candidates, &mut strokes, &places).into_par_iter().for_each(
-            |(candidate, stroke, &place)| {
-                let profit =
-                    candidate.saving + evaluation.shapes[place].gain - fills.shapes[place].gain;
-                candidate.gain = fills.shapes[place].gain;
-                if step == 0 || profit > candidate.profit {
-                    (candidate.stroke, candidate.profit) = (stroke.clone(), profit);
-                }
-                refine::move_outline(
-                    job,
-                    stroke,
-                    terms[place],
-                    evaluation.shapes[place].width,
-                    0.5,
-                );
-            },
-        );
+    for (&place, candidate) in places.iter().zip(&*candidates) {
+        trial[place].clone_from(&candidate.stroke);
     }
+    for step in 0..=STEPS {
+        let evaluation = job.backend.evaluate(&trial, &request);
+        for (candidate, &place) in candidates.iter_mut().zip(&places) {
+            candidate.gain = fills.shapes[place].gain;
+            let profit = candidate.saving + evaluation.shapes[place].gain - candidate.gain;
+            if step == 0 || profit > candidate.profit {
+                (candidate.stroke, candidate.profit) = (trial[place].clone(), profit);
+            }
+        }
+        if step < STEPS {
+            move_strokes(job, &mut trial, &places, &evaluation);
+        }
+    }
+}
+
+/// One Gauss-Newton step of the strokes at `places`, which rise, while all else stays.
+pub(super) fn move_strokes(
+    job: &Job,
+    drawing: &mut [Shape],
+    places: &[usize],
+    evaluation: &Evaluation,
+) {
+    let terms = by_shape(drawing, &evaluation.segments);
+    drawing.par_iter_mut().enumerate().for_each(|(place, stroke)| {
+        if places.binary_search(&place).is_ok() {
+            refine::move_outline(
+                job,
+                stroke,
+                terms[place],
+                evaluation.shapes[place].width,
+                DAMPING,
+            );
+        }
+    });
 }
 
 /// Where pieces overlap, each may leave a place to the other, so that neither is blamed for the

@@ -3,7 +3,7 @@
 use kurbo::Point;
 use xmltree::Element;
 
-use super::path_data::{path_data, rounded};
+use super::path_data::{path_data, rounded, snapped};
 use super::{element, set};
 use crate::scene::{Form, Paint, Primitive, Shape};
 
@@ -40,9 +40,7 @@ fn basic_shape(primitive: Primitive, decimals: u32) -> Element {
         Form::Ellipse => ("ellipse", vec![("cx", x), ("cy", y), ("rx", width), ("ry", height)]),
         Form::Rectangle | Form::Rounded | Form::Pill => {
             // Rounding each side where it lies keeps it against its neighbours.
-            let snap = |value: f64| {
-                (value * 10f64.powi(decimals as i32)).round() / 10f64.powi(decimals as i32)
-            };
+            let snap = |value: f64| snapped(value, decimals);
             let [from, to] =
                 [-1.0, 1.0].map(|side| Point::new(snap(x + side * width), snap(y + side * height)));
             (

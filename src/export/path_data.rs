@@ -6,7 +6,7 @@ use kurbo::{BezPath, PathEl, Point};
 
 /// A number in units of 10⁻ᵈᵉᶜⁱᵐᵃˡˢ, with no leading or trailing zeros.
 fn number(units: i64, decimals: u32) -> String {
-    let text = (units as f64 / 10f64.powi(decimals as i32)).to_string();
+    let text = from_units(units, decimals).to_string();
     match text.split_once("0.") {
         Some((sign @ ("" | "-"), fraction)) => format!("{sign}.{fraction}"),
         _ => text,
@@ -15,6 +15,15 @@ fn number(units: i64, decimals: u32) -> String {
 
 pub(super) fn rounded(value: f64, decimals: u32) -> String {
     number(to_units(value, decimals), decimals)
+}
+
+/// The value that a reader of the document gets.
+pub(super) fn snapped(value: f64, decimals: u32) -> f64 {
+    from_units(to_units(value, decimals), decimals)
+}
+
+fn from_units(units: i64, decimals: u32) -> f64 {
+    units as f64 / 10f64.powi(decimals as i32)
 }
 
 fn to_units(value: f64, decimals: u32) -> i64 {

@@ -4,6 +4,7 @@ use kurbo::{Point, Vec2};
 
 use super::samples::Sample;
 use crate::objective::Prices;
+use crate::scene::with_next;
 
 /// A loop of n marks is taken in groups of √n over this.
 const FEWEST_GROUPS: f32 = 5.0;
@@ -72,17 +73,13 @@ fn is_plain(marks: &[Mark], prices: Prices) -> bool {
 fn weigh(samples: &[Sample], prices: Prices) -> Vec<Mark> {
     let gap = |a: &Sample, b: &Sample| (a.point - b.point).hypot2().sqrt() as f32;
     let mut before = gap(&samples[samples.len() - 1], &samples[0]);
-    let following = samples.iter().cycle().skip(1);
-    let marks = samples.iter().zip(following).zip(steadiness(samples)).map(
-        |((sample, next), steadiness)| {
-            let after = gap(sample, next);
-            let length = (0.5 * (before + after)).clamp(1e-3, 2.0);
-            before = after;
-            let weight =
-                |contrast| steadiness * prices.trusted(contrast).max(LEAST_CONTRAST) * length;
-            Mark { point: sample.point, weight: sample.contrast.map_or(0.0, weight) }
-        },
-    );
+    let marks = with_next(samples).zip(steadiness(samples)).map(|((sample, next), steadiness)| {
+        let after = gap(sample, next);
+        let length = (0.5 * (before + after)).clamp(1e-3, 2.0);
+        before = after;
+        let weight = |contrast| steadiness * prices.trusted(contrast).max(LEAST_CONTRAST) * length;
+        Mark { point: sample.point, weight: sample.contrast.map_or(0.0, weight) }
+    });
     marks.collect()
 }
 

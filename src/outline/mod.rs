@@ -117,10 +117,7 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
         backend.evaluate(shapes, &Request { edges: true, ..Request::over(bitmap.window()) });
     let fills = shapes.partition_point(|shape| shape.stroke.is_none());
     let evidence = Evidence::new(&shapes[..fills], &evaluation.edges);
-    let owners = backend.render(shapes).owners;
-    let runs = owners.runs();
-    let cover =
-        Cover::new(owners, &runs, shapes.iter().map(|shape| shape.paint.is_opaque()).collect());
+    let cover = Cover::of_drawing(shapes, backend.render(shapes).owners);
     let mut count = 0;
     let mut number = |contour: &Contour| {
         count += contour.segments.len();

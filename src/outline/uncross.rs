@@ -5,7 +5,7 @@
 
 use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Rect};
 
-use crate::scene::{Contour, Segment, flat_steps, winding};
+use crate::scene::{Contour, Segment, bounds_of, flat_steps, meeting, rough_length, winding};
 
 /// How far the chords that find crossings may lie from their cubics, in px.
 const FLATNESS: f64 = 0.02;
@@ -34,11 +34,8 @@ pub(super) fn uncross(contours: &mut Vec<Contour>) {
         *contours = reconnect(contours, &cubics, &crossings);
     }
     for contour in contours.iter_mut().filter(|contour| contour.primitive.is_none()) {
-        let mut lengths = contour
-            .cubics()
-            .map(|cubic| crate::scene::rough_length(&cubic))
-            .collect::<Vec<_>>()
-            .into_iter();
+        let mut lengths =
+            contour.cubics().map(|cubic| rough_length(&cubic)).collect::<Vec<_>>().into_iter();
         contour.segments.retain(|_| lengths.next() > Some(SPECK));
     }
     contours.retain(|contour| contour.area().abs() > REMNANT);
@@ -94,7 +91,8 @@ fn crossing(a: &Chord, b: &Chord, cubics: &[CubicBez]) -> Option<[Place; 2]> {
         second.deriv().eval(t).to_vec2(),
         second.eval(t) - first.eval(s),
     );
-    let (better_s, better_t) = (s + gap.cross(v) / u.cross(v), t + gap.cross(u) / u.cross(v));
+    let [more_s, more_t] = meeting(gap, u, v);
+    let (better_s, better_t) = (s + more_s, t + more_t);
     if (a.t[0]..a.t[1]).contains(&better_s) && (b.t[0]..b.t[1]).contains(&better_t) {
         (s, t) = (better_s, better_t);
     }
@@ -149,8 +147,7 @@ fn keep_true_outline(contours: &mut Vec<Contour>) {
         return;
     }
     let polygons: Vec<_> = contours.iter().map(|contour| contour.polygon(FLATNESS)).collect();
-    let bounds: Vec<Rect> =
-        polygons.iter().map(|polygon| crate::scene::bounds_of(polygon)).collect();
+    let bounds: Vec<Rect> = polygons.iter().map(|polygon| bounds_of(polygon)).collect();
     let mut index = 0;
     contours.retain(|contour| {
         let own = &polygons[index];

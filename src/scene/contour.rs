@@ -2,9 +2,7 @@
 
 use std::iter::once;
 
-use kurbo::{
-    Affine, CubicBez, ParamCurve, ParamCurveArea, ParamCurveNearest, PathEl, Point, Rect, Vec2,
-};
+use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveArea, PathEl, Point, Rect, Vec2};
 
 use super::Primitive;
 
@@ -169,24 +167,6 @@ pub(crate) fn control_box(cubic: &CubicBez) -> Rect {
     Rect::from_points(cubic.p0, cubic.p1).union_pt(cubic.p2).union_pt(cubic.p3)
 }
 
-/// How often the closed polygon winds clockwise around `point`.
-pub(crate) fn winding(polygon: &[Point], point: Point) -> i32 {
-    let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
-    sides
-        .filter(|(a, b)| (a.y <= point.y) != (b.y <= point.y))
-        .filter(|(a, b)| a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x) > point.x)
-        .map(|(a, b)| if b.y > a.y { 1 } else { -1 })
-        .sum()
-}
-
-/// The squared distance from a point to a closed polygon.
-pub(crate) fn squared_gap(polygon: &[Point], point: Point) -> f64 {
-    let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
-    sides
-        .map(|(&from, &to)| kurbo::Line::new(from, to).nearest(point, 0.0).distance_sq)
-        .fold(f64::INFINITY, f64::min)
-}
-
 /// How many even steps of t keep the chords within `tolerance` px of the cubic (Wang's bound).
 #[inline(always)]
 pub(crate) fn flat_steps(cubic: &CubicBez, tolerance: f64) -> usize {
@@ -200,16 +180,4 @@ pub(crate) fn rough_length(cubic: &CubicBez) -> f64 {
     let sides =
         [cubic.p1 - cubic.p0, cubic.p2 - cubic.p1, cubic.p3 - cubic.p2, cubic.p3 - cubic.p0];
     0.5 * sides.iter().map(|side| side.hypot2().sqrt()).sum::<f64>()
-}
-
-/// The box around at least one point.
-pub(crate) fn bounds_of(points: &[Point]) -> Rect {
-    points
-        .iter()
-        .fold(Rect::from_points(points[0], points[0]), |bounds, &point| bounds.union_pt(point))
-}
-
-/// The angle from one direction to another, in radians: positive is clockwise on screen.
-pub(crate) fn turn(from: Vec2, to: Vec2) -> f64 {
-    from.cross(to).atan2(from.dot(to))
 }

@@ -4,19 +4,18 @@ mod contour;
 mod layers;
 mod moments;
 mod paint;
+mod plane;
 mod primitive;
 mod ramp;
 mod stroke;
 
 use kurbo::{BezPath, CubicBez, Rect};
 
-pub(crate) use contour::{
-    Contour, Segment, basis, bounds_of, control_box, flat_steps, rough_length, squared_gap, turn,
-    winding,
-};
+pub(crate) use contour::{Contour, Segment, basis, control_box, flat_steps, rough_length};
 pub(crate) use moments::{Moments, OPAQUE};
 pub(crate) use paint::{Color, MOST_STOPS, share_of};
 pub use paint::{Paint, Rgba, Stop, Stops};
+pub(crate) use plane::{bounds_of, meeting, squared_gap, turn, winding, with_next};
 pub(crate) use primitive::{Form, Parameters, Primitive};
 pub(crate) use ramp::Ramp;
 pub(crate) use stroke::Source;

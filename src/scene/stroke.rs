@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 
-use super::{Contour, Paint, Segment, turn};
+use super::{Contour, Paint, Segment, turn, with_next};
 
 /// One cubic follows a side of the stroke through at most this angle, in radians.
 const WIDEST_TURN: f64 = 0.7;
@@ -93,7 +93,7 @@ impl Stroke {
         };
         let around = |walk: Vec<(usize, Range<f64>)>| {
             let mut outline = Outline { stroke: self, segments: Vec::new(), sources: Vec::new() };
-            for ((segment, t), (next, next_t)) in walk.iter().zip(walk.iter().cycle().skip(1)) {
+            for ((segment, t), (next, next_t)) in with_next(&walk) {
                 let cubic = line.cubic(*segment).subsegment(t.clone());
                 outline.side(cubic, line.segments[*segment].handles.is_none(), first + segment, t);
                 let onwards = direction(&line.cubic(*next).subsegment(next_t.clone()), 0.0);

@@ -3,6 +3,7 @@
 use kurbo::{Point, Rect};
 
 use crate::bitmap::{Labels, Span, pixel_at};
+use crate::scene::Shape;
 
 /// A line up to this wide, in px, costs little to cross, so it needs seeds all along it.
 const THIN: i32 = 3;
@@ -35,6 +36,12 @@ impl Cover {
         let seeds =
             runs.iter().filter(is_seed).map(|(span, owner)| (centre(span), *owner)).collect();
         Self { owners, opaque, seeds }
+    }
+
+    /// `owners` are those that rendering `shapes` gave.
+    pub fn of_drawing(shapes: &[Shape], owners: Labels) -> Self {
+        let runs = owners.runs();
+        Self::new(owners, &runs, shapes.iter().map(|shape| shape.paint.is_opaque()).collect())
     }
 
     #[inline(always)]

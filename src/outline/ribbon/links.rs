@@ -3,7 +3,7 @@
 use kurbo::{CubicBez, ParamCurve, Point};
 
 use super::rim::{Pose, Rim};
-use crate::scene::{rough_length, turn};
+use crate::scene::{meeting, rough_length, turn};
 
 /// A bridge may bend this much, in radians, and count as going on.
 const STRAIGHT_ON: f64 = 0.6;
@@ -72,8 +72,7 @@ fn bridge(rim: &Rim, from: Pose, to: Pose) -> Option<Way> {
 }
 
 fn corner(rim: &Rim, from: Pose, to: Pose) -> Option<Way> {
-    let (gap, sine) = (to.point - from.point, from.direction.cross(to.direction));
-    let legs = [gap.cross(to.direction) / sine, gap.cross(from.direction) / sine];
+    let legs = meeting(to.point - from.point, from.direction, to.direction);
     let allowed = -0.5 - 2.0 * rim.tolerance..4.0 * rim.radius + 3.0;
     legs.iter().all(|leg| allowed.contains(leg)).then(|| {
         let tip = from.point + from.direction * legs[0];

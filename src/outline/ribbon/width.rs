@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Vec2};
 
-use crate::scene::{Contour, rough_length};
+use crate::scene::{Contour, rough_length, with_next};
 
 /// A ribbon's squared perimeter is at least this many times its area. A square has 16.
 const SLENDER: f64 = 17.0;
@@ -26,12 +26,7 @@ pub(crate) fn ribbon_width(contours: &[&Contour], slack: impl Fn(f64) -> f64) ->
     }
     let mut sides: Vec<(Point, Vec2)> = Vec::new();
     for polygon in contours.iter().map(|contour| contour.polygon(0.05)) {
-        sides.extend(
-            polygon
-                .iter()
-                .zip(polygon.iter().cycle().skip(1))
-                .map(|(&from, &to)| (from, to - from)),
-        );
+        sides.extend(with_next(&polygon).map(|(&from, &to)| (from, to - from)));
     }
     let (mut widths, mut next) = (Vec::new(), 0.5 * length / PROBES as f64);
     for &(start, side) in &sides {
