@@ -17,15 +17,20 @@ mod effort;
 mod error;
 mod export;
 mod ffi;
+mod inks;
 mod job;
+mod layout;
 mod objective;
 mod options;
 mod outline;
 mod pipeline;
+mod pixel_art;
+mod prepare;
 mod propose;
 mod raster;
 mod refine;
 mod scene;
+mod sets;
 mod stack;
 
 pub use kurbo;
@@ -37,4 +42,7 @@ pub use pipeline::{vectorize, vectorize_with};
 pub use raster::devices;
 pub use scene::{Cap, Join, Layer, Paint, Rgba, Scene, Shape, Stop, Stops, Stroke};
 
-pub use options::{Backend, OptionKind, OptionRow, Options, Preset, Strokes};
+pub use options::{
+    Backend, Background, Format, Group, Layout, Length, Mode, OptionKind, OptionRow, Options,
+    Palette, Preset, Strokes, Width,
+};

@@ -28,7 +28,7 @@ const RESTORED_CORNER: f32 = 12.0;
 /// How fast the worth of a soft edge levels off, for each unit of softness and contrast.
 const DISTRUST: f32 = 100.0;
 /// The width of an anti-aliased edge, in px. Softness can double it.
-const SHARP_WIDTH: f32 = 1.5;
+pub(crate) const SHARP_WIDTH: f32 = 1.5;
 /// What a unit of softness adds to that width, in px.
 const WIDTH_PER_SOFTNESS: f32 = 5.0;
 /// What is added instead in a restored picture, whose first drawing leaves traces along the edges.

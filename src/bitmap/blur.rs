@@ -7,7 +7,8 @@
 use nalgebra::Matrix4;
 use rayon::prelude::*;
 
-use super::{Bitmap, color_of, squared_distance};
+use super::{Bitmap, color_of, pixel_of, squared_distance};
+use crate::control::checkpoint;
 use crate::scene::Color;
 
 /// The deviations that are tried, in px: none, and then each √√2 times the one before.
@@ -71,6 +72,7 @@ impl Bitmap {
             let (top, rows) = ((band * BAND_ROWS) as i32, (pixels.len() / width) as i32);
             let mut across = Vec::new();
             for y in top - reach..top + rows + reach {
+                checkpoint();
                 let row: Vec<_> =
                     (-reach..width as i32 + reach).map(|x| AXES * drawn.color(x, y)).collect();
                 across.extend(
@@ -84,7 +86,7 @@ impl Bitmap {
                 let blurred =
                     back * kernel.apply(|offset| across[index + (reach + offset) as usize * width]);
                 let color = color_of(*pixel) + color_of(sharp) - blurred;
-                *pixel = color.map(|channel| (channel.min(color.w) * 255.0 + 0.5) as u8).into();
+                *pixel = pixel_of(color);
             }
         });
         Some(restored)

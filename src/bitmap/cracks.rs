@@ -29,6 +29,17 @@ impl Crack {
         Point::new(f64::from(self.x) + 0.5, f64::from(self.y) + 0.5) + 0.5 * self.normal()
     }
 
+    /// The corner of the grid at which it starts, with the inside on its right.
+    pub fn start(&self) -> (i32, i32) {
+        let (x, y) = self.out;
+        (self.x + (1 + x + y) / 2, self.y + (1 + y - x) / 2)
+    }
+
+    pub fn end(&self) -> (i32, i32) {
+        let (x, y) = self.start();
+        (x - self.out.1, y + self.out.0)
+    }
+
     /// The loop through the left end of `span`, with the inside on its right. Pixels that share a
     /// corner are connected.
     pub fn walk(span: Span, inside: impl Fn(i32, i32) -> bool) -> Vec<Self> {

@@ -1,6 +1,9 @@
 //! From files, encoded bytes and raw pixels to a [`Bitmap`].
 
+mod inks;
 mod premultiply;
+mod resolution;
+mod tiff;
 mod truncation;
 
 use std::error::Error as _;
@@ -9,9 +12,11 @@ use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use image::error::UnsupportedErrorKind;
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
-use super::Bitmap;
+use super::profile::ToSrgb;
+use super::{Bitmap, premultiplied};
 use crate::Error;
 
 /// A file or a byte slice behind one type, so that each decoder is compiled once.
@@ -54,7 +59,7 @@ impl Bitmap {
         stride: usize,
         bytes: &[u8],
     ) -> Result<Self, Error> {
-        check_size(width, height)?;
+        Self::check_size(width, height)?;
         let row_bytes = width * 4;
         if stride < row_bytes {
             return Err(Error::Picture(format!(
@@ -70,25 +75,25 @@ impl Bitmap {
         }
         let mut pixels = Vec::with_capacity(width * height);
         for row in bytes.chunks(stride).take(height) {
-            pixels.extend(row[..row_bytes].as_chunks().0.iter().map(|&p| premultiply::pixel(p)));
+            pixels.extend(row[..row_bytes].as_chunks().0.iter().map(|&p| premultiplied(p)));
         }
-        Ok(Self { width, height, pixels })
+        Ok(Self::new(width, height, pixels))
     }
-}
 
-fn check_size(width: usize, height: usize) -> Result<(), Error> {
-    if width == 0 || height == 0 {
-        return Err(Error::Picture(format!("the picture has no pixels: {width} x {height}")));
-    }
-    if width.max(height) > Bitmap::MAX_SIDE || width * height > Bitmap::MAX_PIXELS {
-        return Err(Error::Picture(format!(
-            "the picture is too large: {width} x {height} pixels, \
+    pub(crate) fn check_size(width: usize, height: usize) -> Result<(), Error> {
+        if width == 0 || height == 0 {
+            return Err(Error::Picture(format!("the picture has no pixels: {width} x {height}")));
+        }
+        if width.max(height) > Bitmap::MAX_SIDE || width * height > Bitmap::MAX_PIXELS {
+            return Err(Error::Picture(format!(
+                "the picture is too large: {width} x {height} pixels, \
              and the limits are {} a side and {} megapixels",
-            Bitmap::MAX_SIDE,
-            Bitmap::MAX_PIXELS / 1_000_000
-        )));
+                Bitmap::MAX_SIDE,
+                Bitmap::MAX_PIXELS / 1_000_000
+            )));
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 fn read(source: &mut dyn Source) -> Result<Bitmap, Error> {
@@ -97,7 +102,10 @@ fn read(source: &mut dyn Source) -> Result<Bitmap, Error> {
     if length == 0 {
         return Err(Error::Picture("the file is empty".into()));
     }
-    let format = image::guess_format(source.fill_buf()?).ok().filter(ImageFormat::reading_enabled);
+    let header = source.fill_buf()?;
+    let format =
+        image::guess_format(header).ok().or(tiff::is_big_tiff(header).then_some(ImageFormat::Tiff));
+    let format = format.filter(|format| format.reading_enabled() || *format == ImageFormat::Tiff);
     let format = format.ok_or_else(|| {
         Error::Picture("not a picture in a known format (PNG, JPEG, GIF, WebP, BMP, TIFF)".into())
     })?;
@@ -110,58 +118,89 @@ fn read(source: &mut dyn Source) -> Result<Bitmap, Error> {
     // The JPEG decoder reads the whole file first, so its position tells nothing.
     let reads_as_it_goes = format != ImageFormat::Jpeg;
     match read_pixels(format, source) {
-        Ok(bitmap) => Ok(bitmap),
-        Err(Fault::Size(error)) => Err(error),
-        Err(Fault::Decoder(error @ ImageError::Unsupported(_))) => {
-            let cause = cause_of(&error);
+        Ok(stored) => Ok(turned(stored)),
+        Err(Fault::Other(error)) => Err(error),
+        Err(Fault::Unsupported(cause)) => {
+            let cause = cause.trim_end();
             Err(Error::Picture(format!("this kind of {name} file is not supported: {cause}")))
         }
         Err(_) if reads_as_it_goes && source.stream_position()? >= length => Err(cut_short()),
-        Err(Fault::Decoder(error)) => {
-            Err(Error::Picture(format!("the {name} file is damaged: {}", cause_of(&error))))
+        Err(Fault::Damaged(cause)) => {
+            Err(Error::Picture(format!("the {name} file is damaged: {}", cause.trim_end())))
         }
     }
 }
 
-/// The decoder's own words, without the preamble in which `image` names the format.
-fn cause_of(error: &ImageError) -> String {
-    let cause = match error {
-        ImageError::Unsupported(unsupported) => match unsupported.kind() {
-            UnsupportedErrorKind::GenericFeature(feature) => feature,
-            UnsupportedErrorKind::Color(_) => "its channels are in an unusual layout".into(),
-            _ => unsupported.to_string(),
-        },
-        ImageError::Decoding(decoding) => decoding.source().unwrap_or(decoding).to_string(),
-        other => other.to_string(),
-    };
-    cause.trim_end().into()
-}
-
 /// Why a file of a known format gave no bitmap.
-#[derive(Debug, thiserror::Error)]
 enum Fault {
-    #[error(transparent)]
-    Size(#[from] Error),
-    #[error(transparent)]
-    Decoder(#[from] ImageError),
+    Other(Error),
+    Unsupported(String),
+    Damaged(String),
 }
 
-fn read_pixels(format: ImageFormat, source: &mut dyn Source) -> Result<Bitmap, Fault> {
-    let mut decoder = ImageReader::with_format(source, format).into_decoder()?;
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+/// In the decoder's own words, without the preamble in which `image` names the format.
+impl From<ImageError> for Fault {
+    fn from(error: ImageError) -> Self {
+        match error {
+            ImageError::Unsupported(unsupported) => Self::Unsupported(match unsupported.kind() {
+                UnsupportedErrorKind::GenericFeature(feature) => feature,
+                UnsupportedErrorKind::Color(_) => "its channels are in an unusual layout".into(),
+                _ => unsupported.to_string(),
+            }),
+            ImageError::Decoding(decoding) => {
+                Self::Damaged(decoding.source().unwrap_or(&decoding).to_string())
+            }
+            other => Self::Damaged(other.to_string()),
+        }
+    }
+}
+
+fn read_pixels(
+    format: ImageFormat,
+    source: &mut dyn Source,
+) -> Result<(Bitmap, Orientation), Fault> {
+    if format == ImageFormat::Tiff {
+        return tiff::read(source);
+    }
+    let stated = resolution::from_header(format, source);
+    source.rewind().map_err(Error::Io)?;
+    let mut decoder = ImageReader::with_format(&mut *source, format).into_decoder()?;
     let (width, height) = decoder.dimensions();
-    check_size(width as usize, height as usize)?;
-    // The default allowance suits metadata. TIFF and GIF also keep a frame and a strip of their
-    // own.
+    let (width, height) = (width as usize, height as usize);
+    Bitmap::check_size(width, height)?;
+    // The default allowance suits metadata. GIF also keeps a frame of its own.
     let mut limits = Limits::default();
     limits.max_alloc = limits.max_alloc.map(|bytes| bytes + 2 * decoder.total_bytes());
     decoder.set_limits(limits)?;
-    let orientation = decoder.orientation()?;
+    let (orientation, profile) = (decoder.orientation()?, decoder.icc_profile().ok().flatten());
+    let pixel_size = stated.or_else(|| resolution::from_exif(decoder.exif_metadata().ok()??));
 
-    let bytes = premultiply::read(decoder)?;
-    let image = RgbaImage::from_raw(width, height, bytes).expect("four bytes for each pixel");
-    let mut image = DynamicImage::from(image);
+    let mut pixels = premultiply::read(decoder)?;
+    let to_srgb = profile.as_deref().filter(|_| format == ImageFormat::Jpeg).and_then(ToSrgb::new);
+    if let Some(to_srgb) = to_srgb.filter(ToSrgb::is_cmyk) {
+        pixels = inks::read_jpeg(source, &to_srgb)?.unwrap_or(pixels);
+    }
+    Ok((Bitmap { profile, pixel_size, ..Bitmap::new(width, height, pixels) }, orientation))
+}
+
+fn turned((bitmap, orientation): (Bitmap, Orientation)) -> Bitmap {
+    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    let bytes = bitmap.pixels.into_flattened();
+    let image = RgbaImage::from_raw(bitmap.width as u32, bitmap.height as u32, bytes);
+    let mut image = DynamicImage::from(image.expect("four bytes for each pixel"));
     image.apply_orientation(orientation);
-    let (width, height) = (image.width() as usize, image.height() as usize);
-    let pixels = bytemuck::cast_slice_box(image.into_bytes().into_boxed_slice()).into_vec();
-    Ok(Bitmap { width, height, pixels })
+    let lies = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
+    Bitmap {
+        width: image.width() as usize,
+        height: image.height() as usize,
+        pixels: premultiply::as_pixels(image.into_bytes()),
+        profile: bitmap.profile,
+        pixel_size: bitmap.pixel_size.map(|[x, y]| if lies { [y, x] } else { [x, y] }),
+    }
 }

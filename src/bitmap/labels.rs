@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::Span;
+use crate::control::checkpoint;
 
 /// The label of pixels that belong to nothing, and of all outside the picture.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -23,7 +24,7 @@ impl Labels {
 
     /// Every run of one label, in reading order.
     pub fn runs(&self) -> Vec<(Span, u32)> {
-        let rows = self.values.par_chunks(self.width).enumerate();
+        let rows = self.values.par_chunks(self.width).enumerate().inspect(|_| checkpoint());
         rows.flat_map_iter(|(y, row)| Span::runs(row, 0, y as i32)).collect()
     }
 
@@ -31,6 +32,16 @@ impl Labels {
     pub fn rename(&mut self, new: &[u32]) {
         self.values
             .par_chunks_mut(1 << 14)
+            .inspect(|_| checkpoint())
             .for_each(|chunk| chunk.iter_mut().for_each(|label| *label = new[*label as usize]));
     }
+}
+
+/// The spans of each of `count` labels, in reading order.
+pub(crate) fn spans_by_label(runs: &[(Span, u32)], count: usize) -> Vec<Vec<Span>> {
+    let mut spans = vec![Vec::new(); count];
+    runs.iter()
+        .filter(|(_, label)| *label != NONE)
+        .for_each(|&(span, label)| spans[label as usize].push(span));
+    spans
 }

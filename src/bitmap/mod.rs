@@ -5,27 +5,81 @@ mod cracks;
 mod decode;
 mod labels;
 mod noise;
+mod profile;
 mod window;
 
 use kurbo::{Point, Rect};
+use rayon::prelude::*;
 
+use crate::control::checkpoint;
 use crate::scene::Color;
 
 pub(crate) use cracks::Crack;
-pub(crate) use labels::{Labels, NONE};
+pub(crate) use labels::{Labels, NONE, spans_by_label};
 pub(crate) use window::{Span, Window};
 
 /// A picture in memory, as premultiplied 8-bit RGBA.
 ///
 /// Pixel (x, y) covers [x, x+1] × [y, y+1], with y downwards. Neither side is zero.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Bitmap {
     pub(crate) width: usize,
     pub(crate) height: usize,
     pub(crate) pixels: Vec<[u8; 4]>,
+    /// The ICC profile of its file. The options say whether it applies.
+    profile: Option<Vec<u8>>,
+    /// A pixel's width and height in mm, if its file states them.
+    pub(crate) pixel_size: Option<[f64; 2]>,
 }
 
+/// A pixel's size is never NaN.
+impl Eq for Bitmap {}
+
 impl Bitmap {
+    pub(crate) fn new(width: usize, height: usize, pixels: Vec<[u8; 4]>) -> Self {
+        Self { width, height, pixels, profile: None, pixel_size: None }
+    }
+
+    /// A picture whose rows `fill` writes, in parallel.
+    pub(crate) fn from_rows(
+        width: usize,
+        height: usize,
+        fill: impl Fn(usize, &mut [[u8; 4]]) + Sync,
+    ) -> Self {
+        let mut pixels = vec![[0; 4]; width * height];
+        pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+            checkpoint();
+            fill(y, row);
+        });
+        Self::new(width, height, pixels)
+    }
+
+    /// A picture of this size, from the colour of each pixel and its place.
+    pub(crate) fn map(&self, color: impl Fn(Color, i32, i32) -> Color + Sync) -> Self {
+        Self::from_rows(self.width, self.height, |y, row| {
+            for ((to, &from), x) in row.iter_mut().zip(self.row(y)).zip(0..) {
+                *to = pixel_of(color(color_of(from), x, y as i32));
+            }
+        })
+    }
+
+    /// A copy with one pixel for each square of `factor` px: the mean of up to `samples`² in it.
+    pub(crate) fn shrunk(&self, factor: usize, samples: usize) -> Self {
+        let samples = samples.min(factor);
+        let place = |pixel: usize, sample: usize| {
+            (pixel * factor + (2 * sample + 1) * factor / (2 * samples)) as i32
+        };
+        let small =
+            Self::from_rows(self.width.div_ceil(factor), self.height.div_ceil(factor), |y, row| {
+                for (x, pixel) in row.iter_mut().enumerate() {
+                    let colors = (0..samples * samples)
+                        .map(|at| self.color(place(x, at % samples), place(y, at / samples)));
+                    *pixel = pixel_of(colors.sum::<Color>() / (samples * samples) as f32);
+                }
+            });
+        Self { profile: self.profile.clone(), ..small }
+    }
+
     /// Width in pixels.
     pub fn width(&self) -> usize {
         self.width
@@ -65,13 +119,36 @@ impl Bitmap {
     }
 
     pub(crate) fn is_opaque(&self) -> bool {
-        self.pixels.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) == u8::MAX
+        let is_opaque =
+            |row: &[[u8; 4]]| row.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) == u8::MAX;
+        self.pixels.par_chunks(1 << 18).all(is_opaque)
     }
 }
 
 #[inline(always)]
 pub(crate) fn color_of(pixel: [u8; 4]) -> Color {
     Color::from(pixel.map(f32::from)) * (1.0 / 255.0)
+}
+
+/// The nearest pixel that is a valid premultiplied one.
+#[inline(always)]
+pub(crate) fn pixel_of(color: Color) -> [u8; 4] {
+    color.map(|channel| (channel.min(color.w) * 255.0 + 0.5) as u8).into()
+}
+
+/// Multiplies straight colour by its alpha, rounding to the nearest level.
+#[inline]
+pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let scale = |channel: u8| ((u16::from(channel) * u16::from(a) + 127) / 255) as u8;
+    [scale(r), scale(g), scale(b), a]
+}
+
+/// Undoes [`premultiplied`].
+#[inline]
+pub(crate) fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let scale =
+        |channel: u8| ((u16::from(channel) * 255 + u16::from(a / 2)) / u16::from(a.max(1))) as u8;
+    [scale(r), scale(g), scale(b), a]
 }
 
 /// In levels, summed over the channels.

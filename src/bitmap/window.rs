@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use kurbo::Rect;
 
+use crate::control::checkpoint_at;
+
 /// The pixels from (`x0`, `y0`) up to but without (`x1`, `y1`).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
@@ -72,6 +74,24 @@ impl Span {
     pub fn indices(&self, width: usize) -> std::ops::Range<usize> {
         let start = self.y as usize * width + self.x0 as usize;
         start..start + self.len()
+    }
+
+    /// The indices of each two `runs` that share a side or a corner. They are in reading order.
+    pub fn contacts<T>(runs: &[(Self, T)]) -> impl Iterator<Item = [u32; 2]> {
+        let mut above = 0;
+        runs.iter().enumerate().flat_map(move |(index, (span, _))| {
+            checkpoint_at(index);
+            while (runs[above].0.y, runs[above].0.x1) < (span.y - 1, span.x0) {
+                above += 1;
+            }
+            let is_above =
+                move |&other: &usize| runs[other].0.y < span.y && runs[other].0.x0 <= span.x1;
+            let is_before =
+                |&other: &usize| (runs[other].0.y, runs[other].0.x1) == (span.y, span.x0);
+            let others =
+                (above..).take_while(is_above).chain(index.checked_sub(1).filter(is_before));
+            others.map(move |other| [other as u32, index as u32])
+        })
     }
 
     /// The runs of equal values in row `y`, which starts at column `x`.

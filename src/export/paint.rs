@@ -82,15 +82,15 @@ fn gradient(paint: Paint, number: usize) -> Element {
     gradient
 }
 
-fn set_color(element: &mut Element, color_key: &str, opacity_key: &str, Rgba(color): Rgba) {
-    let [r, g, b, a] = color.map(|channel| (channel * 255.0).round() as u8);
+fn set_color(element: &mut Element, color_key: &str, opacity_key: &str, color: Rgba) {
+    let [r, g, b, a] = color.levels();
     let hex = if [r, g, b].iter().all(|channel| channel % 17 == 0) {
         format!("#{:x}{:x}{:x}", r / 17, g / 17, b / 17)
     } else {
-        format!("#{r:02x}{g:02x}{b:02x}")
+        color.hex()
     };
     set(element, color_key, hex);
     if a < u8::MAX {
-        set(element, opacity_key, rounded(color[3].into(), FRACTION));
+        set(element, opacity_key, rounded(color.0[3].into(), FRACTION));
     }
 }

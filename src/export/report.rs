@@ -1,14 +1,11 @@
 //! A page that shows a result beside its picture.
 
-use std::io::Cursor;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::{ImageFormat, RgbaImage};
 use kurbo::BezPath;
 
 use super::path_data::path_data;
-use crate::bitmap::color_of;
-use crate::scene::{Contour, Rgba, Shape};
+use super::png;
+use crate::scene::{Contour, Shape};
 use crate::{Bitmap, Scene};
 
 const PAGE: &str = include_str!("report.html");
@@ -21,7 +18,7 @@ impl Scene {
         let values = [
             ("{nodes}", self.shapes().map(Shape::nodes).sum::<usize>().to_string()),
             ("{view}", format!("0 0 {} {}", self.width, self.height)),
-            ("{picture}", BASE64_STANDARD.encode(png(picture))),
+            ("{picture}", BASE64_STANDARD.encode(png::encode(picture.width, &picture.pixels))),
             ("{outlines}", outlines),
             ("{drawing}", BASE64_STANDARD.encode(self.to_svg())),
         ];
@@ -45,18 +42,4 @@ impl Scene {
         });
         format!("<g>{}</g>", paths.concat())
     }
-}
-
-fn png(picture: &Bitmap) -> Vec<u8> {
-    let straight = |&pixel: &[u8; 4]| {
-        Rgba::from_premultiplied(color_of(pixel)).0.map(|channel| (channel * 255.0).round() as u8)
-    };
-    let pixels = picture.pixels.iter().flat_map(straight).collect();
-    let image = RgbaImage::from_raw(picture.width as u32, picture.height as u32, pixels);
-    let mut bytes = Cursor::new(Vec::new());
-    image
-        .expect("four bytes a pixel")
-        .write_to(&mut bytes, ImageFormat::Png)
-        .expect("a Vec takes any bytes");
-    bytes.into_inner()
 }

@@ -2,20 +2,25 @@
 
 use xmltree::{Element, EmitterConfig, XMLNode};
 
-use super::element;
 use super::geometry::geometry;
 use super::paint::Gradients;
+use super::{element, set};
 use crate::scene::Scene;
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const SODIPODI: &str = "http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd";
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
+/// Pixels whose sides differ by a smaller share are square.
+const SQUARE: f64 = 1e-6;
 
 impl Scene {
-    /// The drawing as an SVG document of the bitmap's size, with a named group for each layer.
+    /// The drawing as an SVG document in the bitmap's coordinates, with a named group for each layer.
     pub fn to_svg(&self) -> String {
-        let (width, height) = (self.width.to_string(), self.height.to_string());
-        let view_box = format!("0 0 {width} {height}");
+        let (size, unit) =
+            if self.page.is_physical { (self.millimeters(), "mm") } else { (self.page.size, "") };
+        let [width, height] =
+            [size.width, size.height].map(|side| format!("{}{unit}", side as f32));
+        let view_box = format!("0 0 {} {}", self.width, self.height);
         let mut root = element(
             "svg",
             [
@@ -27,6 +32,10 @@ impl Scene {
                 ("viewBox", &view_box),
             ],
         );
+        if (size.aspect_ratio_width() * self.height as f64 / self.width as f64 - 1.0).abs() > SQUARE
+        {
+            set(&mut root, "preserveAspectRatio", "none");
+        }
         let mut gradients = Gradients::default();
         for layer in &self.layers {
             let mut group =
@@ -34,9 +43,16 @@ impl Scene {
             for shape in &layer.shapes {
                 let mut element = geometry(shape, self.decimals, self.elements);
                 gradients.paint(&mut element, shape);
+                if self.is_crisp {
+                    set(&mut element, "shape-rendering", "crispEdges");
+                }
                 group.children.push(XMLNode::Element(element));
             }
-            root.children.push(XMLNode::Element(group));
+            root.children.extend(if self.is_grouped {
+                vec![XMLNode::Element(group)]
+            } else {
+                group.children
+            });
         }
         if !gradients.elements.is_empty() {
             let defs = Element { children: gradients.elements, ..Element::new("defs") };

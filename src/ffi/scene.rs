@@ -15,8 +15,9 @@ use crate::{Layer, Scene};
 pub struct ivboc_scene {
     scene: Scene,
     info: ivboc_scene_info,
-    // A host reads one form or the other, so each is made on first use.
+    // A host reads one of its forms, so each is made on first use.
     svg: OnceLock<CString>,
+    file: OnceLock<(ivboc_file, Vec<u8>)>,
     layers: OnceLock<Vec<OwnedLayer>>,
 }
 
@@ -29,6 +30,19 @@ pub struct ivboc_scene_info {
     pub height: usize,
     /// Zero if nothing in the bitmap is visible.
     pub layer_count: usize,
+    /// The width of the page in mm, as the options "width" and "scale" set it.
+    pub width_mm: f64,
+    /// Its height.
+    pub height_mm: f64,
+}
+
+/// The contents of a file.
+#[repr(C)]
+pub struct ivboc_file {
+    /// Not ended by a NUL.
+    pub bytes: *const u8,
+    /// How many there are.
+    pub size: usize,
 }
 
 /// A named group of paths. Later versions may add fields at the end.
@@ -58,8 +72,9 @@ impl OwnedLayer {
 impl ivboc_scene {
     pub(super) fn new(scene: Scene) -> Self {
         let Scene { width, height, .. } = scene;
-        let info = ivboc_scene_info { width, height, layer_count: scene.layers.len() };
-        Self { scene, info, svg: OnceLock::new(), layers: OnceLock::new() }
+        let (layer_count, (width_mm, height_mm)) = (scene.layers.len(), scene.millimeters().into());
+        let info = ivboc_scene_info { width, height, layer_count, width_mm, height_mm };
+        Self { scene, info, svg: OnceLock::new(), file: OnceLock::new(), layers: OnceLock::new() }
     }
 
     fn layer(&self, index: usize) -> Result<&OwnedLayer, ivboc_error> {
@@ -86,6 +101,23 @@ pub extern "C" fn ivboc_scene_get_svg(
         let scene = required(scene, "scene")?;
         *out = scene.svg.get_or_init(|| c_string(&scene.scene.to_svg())).as_ptr();
         Ok(())
+    })
+}
+
+/// Gives the scene as a file in the format that the option "format" named.
+#[unsafe(no_mangle)]
+pub extern "C" fn ivboc_scene_get_file<'a>(
+    scene: Option<&'a ivboc_scene>,
+    out: Option<&mut MaybeUninit<Option<&'a ivboc_file>>>,
+    error: Option<&mut MaybeUninit<Option<Box<ivboc_error>>>>,
+) -> ivboc_status {
+    produce(out, error, || {
+        let scene = required(scene, "scene")?;
+        let file = || {
+            let bytes = scene.scene.to_file();
+            (ivboc_file { bytes: bytes.as_ptr(), size: bytes.len() }, bytes)
+        };
+        Ok(&scene.file.get_or_init(file).0)
     })
 }
 

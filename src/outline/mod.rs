@@ -6,6 +6,7 @@
 
 mod bridge;
 mod condense;
+mod free;
 mod knots;
 mod primitives;
 mod resample;
@@ -38,6 +39,8 @@ use uncross::uncross;
 
 pub(crate) use ribbon::{Ribbon, ribbon_width};
 pub(crate) use stacked::trace;
+
+pub(crate) use free::line_through;
 
 /// A hairline whose ends are this near, in px, is closed.
 const CLOSED: f64 = 3.0;

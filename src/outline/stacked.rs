@@ -8,6 +8,7 @@ use super::splice::splice;
 use super::uncross::uncross;
 use super::{Pass, fit};
 use crate::bitmap::{Crack, NONE, Span, Window};
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::propose::hierarchy::Veil;
 use crate::scene::{Color, Paint, Ramp, Shape};
@@ -56,6 +57,7 @@ pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
     let veil_bounds: Vec<_> =
         stack.veils.iter().map(|veil| Window::around(&veil.spans).rect()).collect();
     let outline = |shape: u32, spans: &[Span], is_veil: bool| {
+        checkpoint();
         let bounds = Window::around(spans).rect();
         let near = stack.veils.iter().zip(&veil_bounds).filter(|(_, other)| other.overlaps(bounds));
         let sides = StackSides {
@@ -70,6 +72,7 @@ pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
             loops.par_iter().map(|cracks| along_cracks(job.bitmap, cracks, &sides)).collect();
         let loops = splice(loops, &stack.cover, shape);
         let contours = loops.par_iter().filter_map(|samples| {
+            checkpoint();
             fit(job, samples, Shelter::new(&stack.cover, shape, samples), Pass::First)
         });
         let mut contours = contours.collect();

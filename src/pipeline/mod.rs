@@ -1,24 +1,33 @@
 //! The stages, in order.
 
+mod arrange;
+mod pictures;
 mod polish;
 mod proposals;
+mod run;
 #[cfg(test)]
 mod searches;
 #[cfg(test)]
 mod speedups;
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::control::Control;
 use crate::effort::Effort;
+use crate::inks::Inks;
 use crate::job::Job;
-use crate::objective::Prices;
-use crate::raster::{Backends, Stroking};
-use crate::scene::{Layer, Scene, Shape};
+use crate::raster::Backends;
+use crate::scene::{Page, Scene, Shape};
 use crate::{Bitmap, Cancel, Error, Options, Progress, Strokes, edit, outline};
+use arrange::arrange;
+use pictures::{pixel_art, restyled};
 use polish::{finish, force_strokes, polish, tidy};
 use proposals::{TRIAL_SWEEPS, add_layers, first_shapes};
+use run::{Drawing, Run};
 
 /// Traces a bitmap.
 pub fn vectorize(bitmap: &Bitmap, options: &Options) -> Result<Scene, Error> {
@@ -33,10 +42,18 @@ pub fn vectorize_with(
     progress: impl FnMut(Progress),
 ) -> Result<Scene, Error> {
     options.validate()?;
-    let effort = Effort::of(options.preset);
+    let (options, effort) = (&options.consistent(), Effort::of(options.preset));
+    let page = Page::new(bitmap, options)?;
     Backends::run(options.backend, bitmap.pixels.len() as f64 * passes(effort), |backends| {
-        let work = |control: &Control| trace(bitmap, options, effort, backends, control);
-        Ok(Control::run(options, cancel, progress, work)??.0)
+        Control::run(options, cancel, progress, |control| {
+            let run = Run::new(options, effort, backends, control);
+            control.report("finding shapes", 0.0);
+            let drawing = run.in_time(bitmap, draw)?;
+            backends.confirm()?;
+            let scene = arrange(&run, bitmap, page, drawing);
+            control.report("done", 1.0);
+            Ok(scene)
+        })?
     })
 }
 
@@ -48,51 +65,58 @@ fn passes(effort: Effort) -> f64 {
         + effort.last_sweeps) as f64
 }
 
-/// The drawing, and its value of the objective. A blurred picture is restored and begun again.
-fn trace(
-    bitmap: &Bitmap,
-    options: &Options,
-    effort: Effort,
-    backends: &Backends,
-    control: &Control,
-) -> Result<(Scene, f64), Error> {
-    let rng = &mut StdRng::seed_from_u64(options.seed);
-    let (prices, mut restored, mut deblurs) =
-        (Prices::new(bitmap, options, effort.price), None, 0..effort.deblurs);
-    control.report("finding shapes", 0.0);
+fn draw(run: &Run, bitmap: &Bitmap) -> Result<Drawing, Error> {
+    let converted = run.options.profile.then(|| bitmap.in_srgb()).flatten();
+    let picture = converted.map_or(Cow::Borrowed(bitmap), Cow::Owned);
+    if let Some(drawing) = pixel_art(run.options, &picture)? {
+        return Ok(drawing);
+    }
+    let (picture, inks) = restyled(run, picture);
+    begin(run, &picture, &inks, |job, shapes, rng| {
+        run.backends.confirm()?;
+        Ok(complete(run, job, shapes, rng))
+    })
+}
+
+/// Hands `go_on` the first shapes. A blurred picture is restored with their help, and begun again.
+fn begin<T>(
+    run: &Run,
+    picture: &Bitmap,
+    inks: &Inks,
+    go_on: impl Fn(&Job, Vec<Shape>, &mut StdRng) -> T,
+) -> T {
+    let (effort, rng) = (run.effort, &mut StdRng::seed_from_u64(run.options.seed));
+    let (prices, background) = (run.prices(picture), picture.is_opaque());
+    let (mut restored, mut deblurs) = (None, 0..effort.deblurs);
     loop {
-        let target = restored.as_ref().unwrap_or(bitmap);
-        let job = &Job {
-            bitmap: target,
-            backend: &Stroking(&backends.of(target)),
-            control,
-            prices: restored.as_ref().map_or(prices, |restored| prices.restored(restored)),
-            max_paths: options.max_paths.unwrap_or(usize::MAX),
-            strokes: options.strokes,
-            background: bitmap.is_opaque(),
-        };
-        let mut shapes = first_shapes(job, effort, rng);
-        backends.confirm()?;
-        if effort.refits > 0 {
-            polish(job, &mut shapes, effort.sweeps);
-        }
-        let may_deblur = prices.is_soft() && deblurs.next().is_some() && !control.should_stop();
-        match may_deblur.then(|| bitmap.deblurred(&job.backend.render(&shapes).image)).flatten() {
-            Some(sharper) => restored = Some(sharper),
-            None => return Ok(complete(job, shapes, options, effort, rng)),
+        let outcome = run.with_job(restored.as_ref().unwrap_or(picture), inks, |job| {
+            let own = if restored.is_some() { prices.restored(job.bitmap) } else { prices };
+            let job = &Job { prices: own, background, ..*job };
+            let mut shapes = first_shapes(job, effort, rng);
+            run.keep(job, &shapes);
+            if effort.refits > 0 {
+                polish(job, &mut shapes, effort.sweeps);
+            }
+            let may_deblur =
+                prices.is_soft() && deblurs.next().is_some() && !job.control.should_stop();
+            match may_deblur
+                .then(|| picture.deblurred(&job.backend.render(&shapes).image))
+                .flatten()
+            {
+                Some(sharper) => ControlFlow::Continue(sharper),
+                None => ControlFlow::Break(go_on(job, shapes, rng)),
+            }
+        });
+        match outcome {
+            ControlFlow::Continue(sharper) => restored = Some(sharper),
+            ControlFlow::Break(result) => return result,
         }
     }
 }
 
 /// Takes the first shapes through the remaining stages.
-fn complete(
-    job: &Job,
-    mut shapes: Vec<Shape>,
-    options: &Options,
-    effort: Effort,
-    rng: &mut StdRng,
-) -> (Scene, f64) {
-    let Job { bitmap, control, .. } = *job;
+fn complete(run: &Run, job: &Job, mut shapes: Vec<Shape>, rng: &mut StdRng) -> Drawing {
+    let Run { effort, control, .. } = *run;
     control.report("fitting outlines", 0.3);
     for round in (0..effort.refits).take_while(|_| !control.should_stop()) {
         if round > 0 {
@@ -103,7 +127,8 @@ fn complete(
     if effort.refits > 0 && !control.should_stop() {
         tidy(job, &mut shapes);
     }
-    add_layers(job, &mut shapes, effort, rng);
+    add_layers(job, &mut shapes, effort, rng, |shapes| run.keep(job, shapes));
+    shapes.iter_mut().for_each(|shape| shape.repaint(|paint| job.inks.paint(paint)));
     control.report("refining", 0.85);
     let evaluation = match effort.last_sweeps {
         0 => job.evaluate(&shapes),
@@ -120,9 +145,5 @@ fn complete(
         shapes = edit::plain(job, objective).map_or(shapes, |plain| vec![plain]);
     }
     outline::uncross_all(&mut shapes);
-
-    control.report("done", 1.0);
-    let layers = Layer::group(shapes, bitmap.pixels.len() as f64, job.background);
-    let Bitmap { width, height, .. } = *bitmap;
-    (Scene { width, height, layers, decimals, elements: options.primitives }, objective)
+    Drawing { decimals, objective, ..Drawing::new(job, shapes) }
 }

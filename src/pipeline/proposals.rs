@@ -8,7 +8,6 @@ use crate::effort::Effort;
 use crate::job::Job;
 use crate::propose::hierarchy::{Hierarchy, Thresholds};
 use crate::propose::{contours, hairlines};
-use crate::raster::Cpu;
 use crate::refine::{self, LowestErrors};
 use crate::scene::{Paint, Rgba, Shape};
 use crate::stack::Stack;
@@ -27,7 +26,7 @@ pub(super) fn first_shapes(job: &Job, effort: Effort, rng: &mut StdRng) -> Vec<S
         return regions(job, search, rng);
     };
     let mut shapes =
-        regions(&Job { bitmap: &rest, backend: &Cpu::new(&rest), ..*job }, search, rng);
+        regions(&Job { bitmap: &rest, backend: &job.backends.of(&rest), ..*job }, search, rng);
     shapes.extend(outline::trace_lines(job, &lines));
     shapes
 }
@@ -61,12 +60,20 @@ fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
 }
 
 /// Puts contours on top of what is still wrong, layer after layer.
-pub(super) fn add_layers(job: &Job, shapes: &mut Vec<Shape>, effort: Effort, rng: &mut StdRng) {
+/// `keep` is shown each drawing on the way.
+pub(super) fn add_layers(
+    job: &Job,
+    shapes: &mut Vec<Shape>,
+    effort: Effort,
+    rng: &mut StdRng,
+    keep: impl Fn(&[Shape]),
+) {
     let (mut lowest, mut failures) = (LowestErrors::default(), 0);
     // Without pruning, a path over the limit could never be made room for.
     let most = if effort.sweeps == 0 { job.max_paths } else { usize::MAX };
     for layer in 0..effort.layers {
         let has_drawing = shapes.len() > job.fixed();
+        keep(shapes);
         if (job.control.should_stop() && has_drawing)
             || failures == MOST_FAILURES
             || shapes.len() >= most

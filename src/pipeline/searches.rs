@@ -15,7 +15,8 @@ fn mean_objective(pictures: &[Bitmap], max_paths: Option<usize>, effort: Effort)
         .flat_map(|bitmap| (0..SEEDS).into_par_iter().map(move |seed| (bitmap, seed)));
     let logarithms = runs.map(|(bitmap, seed)| {
         let options = Options { seed, max_paths, ..Options::default() };
-        trace(bitmap, &options, effort, &Backends::default(), &Control::unlimited()).unwrap().1.ln()
+        let (backends, control) = (Backends::default(), Control::unlimited());
+        draw(&Run::new(&options, effort, &backends, &control), bitmap).unwrap().objective.ln()
     });
     (logarithms.sum::<f64>() / (pictures.len() as u64 * SEEDS) as f64).exp()
 }

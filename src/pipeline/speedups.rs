@@ -56,7 +56,7 @@ fn the_gpu_beside_the_cpu() {
             with_job(&bitmap, backend, |job| refinement(job, &shapes))
         });
     }
-    let blank = Bitmap { width: WIDTH, height: HEIGHT, pixels: vec![[0; 4]; WIDTH * HEIGHT] };
+    let blank = Bitmap::new(WIDTH, HEIGHT, vec![[0; 4]; WIDTH * HEIGHT]);
     let (target, shapes) =
         (crate::raster::Cpu::new(&blank).render(&curves(0.0)).image, curves(1.5));
     row(format!("{CURVES} curves: one pass"), &|backend| {
@@ -95,15 +95,8 @@ fn with_job(bitmap: &Bitmap, backend: Backend, work: impl Fn(&Job) -> Figures + 
     let figures = Backends::run(backend, 0.0, |backends| {
         backends.confirm()?;
         Control::run(options, &Cancel::default(), drop, |control| {
-            work(&Job {
-                bitmap,
-                backend: &Stroking(&backends.of(bitmap)),
-                control,
-                prices: Prices::new(bitmap, options, 1.0),
-                max_paths: usize::MAX,
-                strokes: options.strokes,
-                background: bitmap.is_opaque(),
-            })
+            let run = Run::new(options, Effort::of(options.preset), backends, control);
+            run.with_job(bitmap, &Default::default(), &work)
         })
     });
     figures.unwrap()

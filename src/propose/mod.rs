@@ -4,4 +4,3 @@ pub(crate) mod contours;
 mod gradient;
 pub(crate) mod hairlines;
 pub(crate) mod hierarchy;
-mod sets;

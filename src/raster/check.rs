@@ -20,7 +20,7 @@ const AGREEMENT: f64 = 1e-3;
 pub(super) fn checked_device() -> Result<Arc<Device>, Fault> {
     let device = Arc::new(Device::open()?);
     let pixels = (0..WIDTH * HEIGHT).map(|i| [7 * i, 3 * i, i / 5, 255].map(|level| level as u8));
-    let target = Bitmap { width: WIDTH, height: HEIGHT, pixels: pixels.collect() };
+    let target = Bitmap::new(WIDTH, HEIGHT, pixels.collect());
     let (shapes, request) = (scene(target.window().rect()), Request::over(target.window()));
     let (gpu, cpu) = (Cuda::new(device.clone(), &target)?, Cpu::new(&target));
     let all = |evaluation: Evaluation, Rendering { image, owners }| {

@@ -165,6 +165,11 @@ impl SegmentTerms {
     }
 }
 
+/// [`Rendering::owners`] of fills on a canvas of any size.
+pub(crate) fn owners(shapes: &[Shape], width: usize, height: usize) -> Labels {
+    Cpu::new(&Bitmap::new(width, height, vec![[0; 4]; width * height])).render(shapes).owners
+}
+
 /// A cubic's control points, in the order of [`SegmentTerms`].
 pub(crate) fn coordinates(CubicBez { p0, p1, p2, p3 }: CubicBez) -> SVector<f64, 8> {
     [p0.x, p0.y, p1.x, p1.y, p2.x, p2.y, p3.x, p3.y].into()

@@ -110,7 +110,7 @@ mod tests {
     fn derivatives_agree_with_finite_differences() {
         const NUDGE: f64 = 0.02;
         let points = [6.3, 40.2, 12.1, 10.7, 30.4, 6.6, 40.8, 20.3, 52.2, 41.9];
-        let blank = Bitmap { width: 60, height: 48, pixels: vec![[0; 4]; 60 * 48] };
+        let blank = Bitmap::new(60, 48, vec![[0; 4]; 60 * 48]);
         let target =
             Stroking(&Cpu::new(&blank)).render(&line(points.map(|value| value + 0.25), 4.3)).image;
         let evaluate = |points, width| {

@@ -7,6 +7,7 @@ mod primitive;
 
 use rayon::prelude::*;
 
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::raster::{Evaluation, SegmentTerms, Spring, by_shape};
 use crate::scene::Shape;
@@ -54,6 +55,7 @@ pub(crate) fn step(
 ) -> Vec<Shape> {
     let parts = (shapes, by_shape(shapes, &evaluation.segments), &evaluation.shapes);
     let moved = parts.into_par_iter().enumerate().map(|(index, (shape, terms, own))| {
+        checkpoint();
         let mut shape = shape.clone();
         if index >= job.fixed() {
             move_outline(job, &mut shape, terms, own.width, damping);
@@ -64,6 +66,7 @@ pub(crate) fn step(
             let opaque = shape.paint.is_opaque() || own.moments.is_opaque();
             shape.paint = own.moments.paint(opaque, job.prices.gradient().into());
         }
+        shape.paint = job.inks.paint(shape.paint);
         shape
     });
     moved.collect()

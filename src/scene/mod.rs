@@ -3,23 +3,27 @@
 mod contour;
 mod layers;
 mod moments;
+mod page;
 mod paint;
 mod plane;
 mod primitive;
 mod ramp;
 mod stroke;
 
-use kurbo::{BezPath, CubicBez, Rect};
+use kurbo::{Affine, BezPath, CubicBez, Rect};
+
+use crate::Format;
 
 pub(crate) use contour::{Contour, Segment, basis, control_box, flat_steps, rough_length};
 pub(crate) use moments::{Moments, OPAQUE};
-pub(crate) use paint::{Color, MOST_STOPS, share_of};
+pub(crate) use page::Page;
+pub(crate) use paint::{Color, MOST_STOPS, brightness, share_of};
 pub use paint::{Paint, Rgba, Stop, Stops};
 pub(crate) use plane::{bounds_of, meeting, squared_gap, turn, winding, with_next};
 pub(crate) use primitive::{Form, Parameters, Primitive};
 pub(crate) use ramp::Ramp;
-pub(crate) use stroke::Source;
 pub use stroke::{Cap, Join, Stroke};
+pub(crate) use stroke::{MITER_LIMIT, Source};
 
 /// A vector drawing, in the pixel coordinates of the bitmap that it was traced from.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +39,12 @@ pub struct Scene {
     pub(crate) decimals: u32,
     /// Whether a shape that is one primitive is written as that element.
     pub(crate) elements: bool,
+    /// Whether its layers are written as groups.
+    pub(crate) is_grouped: bool,
+    /// Whether it is pixel art, whose squares would show seams if they were anti-aliased.
+    pub(crate) is_crisp: bool,
+    pub(crate) page: Page,
+    pub(crate) format: Format,
 }
 
 /// A named group of shapes.
@@ -59,6 +69,11 @@ pub struct Shape {
 }
 
 impl Scene {
+    /// The width and the height of the page in mm. A page in pixels has 96 of them an inch.
+    pub fn millimeters(&self) -> kurbo::Size {
+        self.page.millimeters()
+    }
+
     /// Every shape, from the bottom to the top.
     pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
         self.layers.iter().flat_map(|layer| &layer.shapes)
@@ -68,6 +83,35 @@ impl Scene {
 impl Shape {
     pub(crate) fn filled(contours: Vec<Contour>, paint: Paint) -> Self {
         Self { contours, paint, stroke: None }
+    }
+
+    /// Changes the paints of its stroke and its fill.
+    pub(crate) fn repaint(&mut self, change: impl Fn(Paint) -> Paint) {
+        let fill = self.stroke.iter_mut().flat_map(|stroke| &mut stroke.fill);
+        fill.chain([&mut self.paint]).for_each(|paint| *paint = change(*paint));
+    }
+
+    /// A copy in which each colour is changed.
+    pub(crate) fn tinted(&self, change: impl Fn(Rgba) -> Rgba) -> Self {
+        let mut shape = self.clone();
+        shape.repaint(|paint| paint.tinted(&change));
+        shape
+    }
+
+    /// A copy that is enlarged about the origin, in plain segments.
+    pub(crate) fn scaled(&self, factor: f64) -> Self {
+        let scaled = |contour: &Contour| Contour {
+            is_open: contour.is_open,
+            ..contour.transformed(Affine::scale(factor))
+        };
+        let stroke = self.stroke.map(|stroke| Stroke { width: factor * stroke.width, ..stroke });
+        let mut shape = Self {
+            contours: self.contours.iter().map(scaled).collect(),
+            paint: self.paint,
+            stroke,
+        };
+        shape.repaint(|paint| paint.scaled(factor));
+        shape
     }
 
     /// What fills the shape, if anything does.

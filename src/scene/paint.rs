@@ -15,6 +15,26 @@ pub(crate) type Color = nalgebra::Vector4<f32>;
 pub struct Rgba(pub [f32; 4]);
 
 impl Rgba {
+    pub(crate) fn opaque([r, g, b]: [u8; 3]) -> Self {
+        Self([r, g, b, u8::MAX].map(|level| f32::from(level) / 255.0))
+    }
+
+    pub(crate) fn levels(self) -> [u8; 4] {
+        self.0.map(|channel| (channel * 255.0).round() as u8)
+    }
+
+    /// As `#rrggbb`.
+    pub(crate) fn hex(self) -> String {
+        let [r, g, b, _] = self.levels();
+        format!("#{r:02x}{g:02x}{b:02x}")
+    }
+
+    /// The opaque colour that it has on paper.
+    pub(crate) fn on_white(self) -> Self {
+        let [r, g, b, _] = self.premultiplied().add_scalar(1.0 - self.0[3]).into();
+        Self([r, g, b, 1.0])
+    }
+
     pub(crate) fn from_premultiplied(color: Color) -> Self {
         let alpha = color.w.clamp(0.0, 1.0);
         let straight = |channel: f32| (channel / alpha.max(f32::EPSILON)).clamp(0.0, 1.0);
@@ -106,9 +126,45 @@ impl Paint {
         Self::Solid(Rgba::from_premultiplied(color))
     }
 
+    pub(crate) fn tinted(mut self, change: impl Fn(Rgba) -> Rgba) -> Self {
+        match &mut self {
+            Self::Solid(color) => *color = change(*color),
+            Self::Linear { stops, .. } | Self::Radial { stops, .. } => {
+                stops.list.iter_mut().for_each(|stop| stop.color = change(stop.color));
+            }
+        }
+        self
+    }
+
+    pub(crate) fn scaled(self, factor: f64) -> Self {
+        let scaled = |point: Point| (point.to_vec2() * factor).to_point();
+        match self {
+            Self::Solid(_) => self,
+            Self::Linear { start, end, stops } => {
+                Self::Linear { start: scaled(start), end: scaled(end), stops }
+            }
+            Self::Radial { centre, radii, angle, stops } => {
+                Self::Radial { centre: scaled(centre), radii: radii * factor, angle, stops }
+            }
+        }
+    }
+
+    /// The mean over its stops, on paper.
+    pub(crate) fn brightness(&self) -> f32 {
+        let stops = self.stops();
+        stops.iter().map(|stop| brightness(stop.color.premultiplied())).sum::<f32>()
+            / stops.len() as f32
+    }
+
     pub(crate) fn is_opaque(&self) -> bool {
         self.stops().iter().all(|stop| stop.color.0[3] == 1.0)
     }
+}
+
+/// Of a colour on white, from 0 to 1, with the weights of ITU-R BT.601.
+#[inline(always)]
+pub(crate) fn brightness(color: Color) -> f32 {
+    color.dot(&Color::new(0.299, 0.587, 0.114, -1.0)) + 1.0
 }
 
 /// How much of `to` is in `mixture`, taken as a blend of `from` and `to`: from 0 to 1.

@@ -12,7 +12,7 @@ const WIDEST_TURN: f64 = 0.7;
 /// A joint that turns less than this, in radians, needs no join.
 const SMOOTH: f64 = 0.01;
 /// SVG's default: a miter longer than this many widths is cut off.
-const MITER_LIMIT: f64 = 4.0;
+pub(crate) const MITER_LIMIT: f64 = 4.0;
 
 /// How the open ends of a stroke look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

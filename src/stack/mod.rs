@@ -5,7 +5,7 @@ mod depth;
 mod order;
 
 use crate::Strokes;
-use crate::bitmap::{NONE, Span};
+use crate::bitmap::{NONE, Span, spans_by_label};
 use crate::job::Job;
 use crate::propose::hierarchy::{Regions, Veil};
 use crate::scene::Paint;
@@ -55,12 +55,4 @@ impl Stack {
         let cover = Cover::new(labels, &runs, paints.iter().map(Paint::is_opaque).collect());
         Self { spans: spans_by_label(&runs, paints.len()), paints, cover, veils }
     }
-}
-
-fn spans_by_label(runs: &[(Span, u32)], count: usize) -> Vec<Vec<Span>> {
-    let mut spans = vec![Vec::new(); count];
-    runs.iter()
-        .filter(|(_, label)| *label != NONE)
-        .for_each(|&(span, label)| spans[label as usize].push(span));
-    spans
 }

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::depth::{Cue, cues};
 use crate::bitmap::{Labels, Span, Window};
+use crate::control::checkpoint;
 use crate::objective::Prices;
 use crate::scene::{Color, Paint};
 
@@ -53,6 +54,7 @@ impl Order {
         let mut parts: Vec<_> = (0..paints.len())
             .into_par_iter()
             .map(|region| {
+                checkpoint();
                 let spans = &spans[region];
                 let size = drawn(region).map_or(1.0, |_| Window::around(spans).area() as f64);
                 // The second term keeps any two heights apart.
@@ -150,6 +152,7 @@ impl Order {
         let mut smallest: Vec<_> = (0..self.parts.len()).collect();
         smallest.sort_by(|&a, &b| self.parts[b].rest.total_cmp(&self.parts[a].rest));
         for index in smallest.repeat(PASSES) {
+            checkpoint();
             let part = &self.parts[index];
             if part.head as usize == index && part.height.is_finite() {
                 self.parts[index].height = self.best_height(index as u32, &part.cues, part.rest).0;
@@ -160,6 +163,7 @@ impl Order {
     /// Joins pieces of one colour that can both lie under a shape which parts them.
     pub fn join_pieces(&mut self) {
         for cover in 0..self.parts.len() as u32 {
+            checkpoint();
             let mut around: Vec<u32> = self.parts[cover as usize]
                 .cues
                 .iter()

@@ -1,9 +1,11 @@
 //! The command line. Its options come from the library's table.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Arg, ArgAction, Command, value_parser};
-use ivboc::{OptionRow, Options};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, Command, ValueHint, value_parser};
+use clap_complete::Shell;
+use ivboc::{OptionKind, OptionRow, Options};
 
 use crate::failure::Failure;
 use crate::input::Input;
@@ -13,71 +15,97 @@ pub const STANDARD_STREAM: &str = "-";
 
 /// What the command line asks for.
 pub enum Task {
-    Trace(Arguments),
-    ListDevices,
+    Trace(Box<Arguments>),
+    Print(Vec<u8>),
 }
 
 pub struct Arguments {
-    pub input: Input,
+    pub inputs: Vec<Input>,
     pub output: Option<PathBuf>,
     pub report: Option<PathBuf>,
     pub options: Options,
     pub quiet: bool,
+    pub json: bool,
 }
 
 impl Task {
     /// For `--help`, `--version` and a malformed line, clap prints its text and exits.
     pub fn parse() -> Result<Self, Failure> {
-        let mut matches = command().get_matches();
+        let (mut matches, mut text) = (command().get_matches(), Vec::new());
         if matches.get_flag("devices") {
-            return Ok(Self::ListDevices);
+            return Ok(Self::Print((ivboc::devices().join("\n") + "\n").into()));
         }
-        let mut options = Options::default();
+        if let Some(shell) = matches.remove_one::<Shell>("completions") {
+            clap_complete::generate(shell, &mut with_choices(command()), "livboc", &mut text);
+            return Ok(Self::Print(text));
+        }
+        if matches.get_flag("man") {
+            clap_mangen::Man::new(command()).render(&mut text).expect("a Vec takes any bytes");
+            return Ok(Self::Print(text));
+        }
+        let (mut options, output) = (Options::default(), matches.remove_one::<PathBuf>("output"));
+        let file = output.as_ref().filter(|name| !is_folder(name));
+        if let Some(extension) = file.and_then(|name| name.extension()?.to_str()) {
+            // Any other extension leaves the default.
+            options.set("format", &extension.to_lowercase()).ok();
+        }
+        // The library's messages start with the option's name.
+        let usage = |error| Failure::Usage(format!("--{error}"));
         for row in Options::TABLE {
             if let Some(text) = matches.get_one::<String>(row.name) {
-                // The library's message starts with the option's name.
-                options.set(row.name, text).map_err(|e| Failure::Usage(format!("--{e}")))?;
+                options.set(row.name, text).map_err(usage)?;
             }
         }
-        Ok(Self::Trace(Arguments {
-            input: Input::new(matches.remove_one("input").expect("clap requires it")),
-            output: matches.remove_one("output"),
+        options.validate().map_err(usage)?;
+        Ok(Self::Trace(Box::new(Arguments {
+            inputs: matches
+                .remove_many("input")
+                .expect("clap requires one")
+                .map(Input::new)
+                .collect(),
+            output,
             report: matches.remove_one("report"),
             options,
             quiet: matches.get_flag("quiet"),
-        }))
+            json: matches.get_flag("json"),
+        })))
     }
 }
 
+/// Whether it is one, or is written as one.
+pub fn is_folder(name: &Path) -> bool {
+    name.is_dir() || name.to_string_lossy().ends_with(std::path::is_separator)
+}
+
 fn command() -> Command {
-    let input = Arg::new("input")
-        .value_name("IN")
-        .value_parser(value_parser!(PathBuf))
+    let path = |name, placeholder| {
+        Arg::new(name)
+            .value_name(placeholder)
+            .value_parser(value_parser!(PathBuf))
+            .value_hint(ValueHint::AnyPath)
+    };
+    let switch = |name, help| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
+    let input = path("input", "IN")
+        .action(ArgAction::Append)
         .required(true)
-        .help("A PNG, JPEG, GIF, WebP, BMP or TIFF file, or - for standard input");
-    let output = Arg::new("output")
-        .short('o')
-        .long("output")
-        .value_name("OUT.svg")
-        .value_parser(value_parser!(PathBuf))
-        .help("The SVG file, or - for standard output\n[default: IN with the extension .svg]");
-    let report = Arg::new("report")
-        .long("report")
-        .value_name("OUT.html")
-        .value_parser(value_parser!(PathBuf))
-        .help(
-            "A page with the picture, the result, its nodes and its error; add -o for the SVG too",
-        );
-    let quiet = Arg::new("quiet")
-        .short('q')
-        .long("quiet")
-        .action(ArgAction::SetTrue)
-        .help("Print nothing but errors");
-    let devices = Arg::new("devices")
-        .long("devices")
-        .action(ArgAction::SetTrue)
-        .exclusive(true)
-        .help("Say what each back end would run on");
+        .help("PNG, JPEG, GIF, WebP, BMP or TIFF files, or - for standard input");
+    let output = path("output", "OUT").short('o').long("output").help(
+        "An .svg, .pdf, .eps, .dxf or .png file, a folder/, or - for standard output\n\
+         [default: IN with the format's extension]",
+    );
+    let report = path("report", "OUT.html").long("report").help(
+        "A page with the picture, the result, its nodes and its error; add -o for the drawing too",
+    );
+    let completions = Arg::new("completions")
+        .long("completions")
+        .value_name("SHELL")
+        .value_parser(value_parser!(Shell))
+        .help("Print a script that completes this command in a shell");
+    let alone = [
+        switch("devices", "Say what each back end would run on"),
+        completions,
+        switch("man", "Print the manual page"),
+    ];
     Command::new("livboc")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -85,8 +113,20 @@ fn command() -> Command {
         .args_override_self(true)
         .args([input, output, report])
         .args(Options::TABLE.iter().map(flag))
-        .args([quiet, devices])
-        .after_help("Example:\n  livboc logo.png -o logo.svg")
+        .arg(switch("json", "Print each file's figures, or its error, as a line of JSON"))
+        .arg(switch("quiet", "Print nothing but errors").short('q'))
+        .args(alone.map(|arg| arg.exclusive(true)))
+        .after_help("Examples:\n  livboc logo.png -o logo.svg\n  livboc *.png -o cut/ --format dxf --colors 3 --width 120mm")
+}
+
+/// For completion only. In parsing, the table explains what is wrong with a word.
+fn with_choices(command: Command) -> Command {
+    Options::TABLE.iter().fold(command, |command, row| match row.kind {
+        OptionKind::Choice(words) => {
+            command.mut_arg(row.name, |arg| arg.value_parser(PossibleValuesParser::new(words)))
+        }
+        _ => command,
+    })
 }
 
 fn flag(row: &OptionRow) -> Arg {

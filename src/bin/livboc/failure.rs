@@ -8,6 +8,7 @@ use crate::messages;
 /// The exit status of a wrong command line, as clap gives it.
 const USAGE: u8 = 2;
 
+#[derive(Clone)]
 pub enum Failure {
     /// The command line is wrong.
     Usage(String),
@@ -22,8 +23,12 @@ impl Failure {
         Self::File(format!("{file}: {cause}"))
     }
 
+    pub fn message(&self) -> Option<&str> {
+        if let Self::Usage(message) | Self::File(message) = self { Some(message) } else { None }
+    }
+
     pub fn report(self) -> ExitCode {
-        if let Self::Usage(message) | Self::File(message) = &self {
+        if let Some(message) = self.message() {
             messages::line(&format!("livboc: {message}"));
         }
         match self {

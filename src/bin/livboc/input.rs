@@ -20,6 +20,10 @@ impl Input {
         if path.as_os_str() == STANDARD_STREAM { Self::Stdin } else { Self::File(path) }
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
     pub fn read(&self) -> Result<Bitmap, Failure> {
         let bitmap = match self {
             Self::Stdin => read_stdin(),

@@ -4,32 +4,30 @@ use bytemuck::{Pod, pod_read_unaligned};
 use image::error::{ImageFormatHint, UnsupportedError, UnsupportedErrorKind};
 use image::{ColorType, ImageDecoder, ImageError, ImageResult};
 
-/// Multiplies straight colour by its alpha, rounding to the nearest level.
-#[inline]
-pub(super) fn pixel([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    let scale = |channel: u8| ((u16::from(channel) * u16::from(a) + 127) / 255) as u8;
-    [scale(r), scale(g), scale(b), a]
+use crate::bitmap::premultiplied;
+
+/// 257 maps 65535 to 255.
+pub(super) fn from_short(sample: u16) -> u8 {
+    ((u32::from(sample) + 128) / 257) as u8
 }
 
-/// Decodes the picture into four bytes a pixel.
-pub(super) fn read(decoder: impl ImageDecoder) -> ImageResult<Vec<u8>> {
-    // 257 maps 65535 to 255.
-    let short = |sample: u16| ((u32::from(sample) + 128) / 257) as u8;
-    let float = |sample: f32| (sample * 255.0).round() as u8;
+pub(super) fn as_pixels(bytes: Vec<u8>) -> Vec<[u8; 4]> {
+    bytemuck::cast_slice_box(bytes.into_boxed_slice()).into_vec()
+}
+
+pub(super) fn read(decoder: impl ImageDecoder) -> ImageResult<Vec<[u8; 4]>> {
     let grey = |[l]: [u8; 1]| [l, l, l, u8::MAX];
-    let grey_alpha = |[l, a]: [u8; 2]| pixel([l, l, l, a]);
+    let grey_alpha = |[l, a]: [u8; 2]| premultiplied([l, l, l, a]);
     let rgb = |[r, g, b]: [u8; 3]| [r, g, b, u8::MAX];
     match decoder.color_type() {
         ColorType::L8 => convert(decoder, grey),
         ColorType::La8 => convert(decoder, grey_alpha),
         ColorType::Rgb8 => convert(decoder, rgb),
-        ColorType::Rgba8 => convert(decoder, pixel),
-        ColorType::L16 => convert(decoder, |p: [u16; 1]| grey(p.map(short))),
-        ColorType::La16 => convert(decoder, |p: [u16; 2]| grey_alpha(p.map(short))),
-        ColorType::Rgb16 => convert(decoder, |p: [u16; 3]| rgb(p.map(short))),
-        ColorType::Rgba16 => convert(decoder, |p: [u16; 4]| pixel(p.map(short))),
-        ColorType::Rgb32F => convert(decoder, |p: [f32; 3]| rgb(p.map(float))),
-        ColorType::Rgba32F => convert(decoder, |p: [f32; 4]| pixel(p.map(float))),
+        ColorType::Rgba8 => convert(decoder, premultiplied),
+        ColorType::L16 => convert(decoder, |p: [u16; 1]| grey(p.map(from_short))),
+        ColorType::La16 => convert(decoder, |p: [u16; 2]| grey_alpha(p.map(from_short))),
+        ColorType::Rgb16 => convert(decoder, |p: [u16; 3]| rgb(p.map(from_short))),
+        ColorType::Rgba16 => convert(decoder, |p: [u16; 4]| premultiplied(p.map(from_short))),
         other => Err(ImageError::Unsupported(UnsupportedError::from_format_and_kind(
             ImageFormatHint::Unknown,
             UnsupportedErrorKind::Color(other.into()),
@@ -40,7 +38,7 @@ pub(super) fn read(decoder: impl ImageDecoder) -> ImageResult<Vec<u8>> {
 fn convert<P: Pod>(
     decoder: impl ImageDecoder,
     to_rgba: impl Fn(P) -> [u8; 4],
-) -> ImageResult<Vec<u8>> {
+) -> ImageResult<Vec<[u8; 4]>> {
     let size = size_of::<P>();
     let count = decoder.total_bytes() as usize / size;
     let mut bytes = vec![0; count * size.max(4)];
@@ -56,5 +54,5 @@ fn convert<P: Pod>(
         (0..count).for_each(step);
     }
     bytes.truncate(count * 4);
-    Ok(bytes)
+    Ok(as_pixels(bytes))
 }

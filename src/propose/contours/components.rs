@@ -2,7 +2,8 @@
 
 use super::levels::Levels;
 use crate::bitmap::Span;
-use crate::propose::sets::Sets;
+use crate::control::checkpoint;
+use crate::sets::Sets;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Component {
@@ -17,20 +18,12 @@ pub(super) struct Component {
 pub(super) fn components(levels: &Levels, size: impl Fn(Span) -> f32) -> Vec<Component> {
     let mut runs: Vec<(Span, u16)> = Vec::new();
     for (row, y) in levels.values.chunks(levels.window.width()).zip(levels.window.y0..) {
+        checkpoint();
         runs.extend(Span::runs(row, levels.window.x0, y).filter(|(_, level)| *level > 0));
     }
     let mut sets = Sets::new(runs.len());
-    let mut above = 0;
-    for (index, &(span, level)) in runs.iter().enumerate() {
-        while (runs[above].0.y, runs[above].0.x1) < (span.y - 1, span.x0) {
-            above += 1;
-        }
-        let touching =
-            (above..).take_while(|&other| runs[other].0.y < span.y && runs[other].0.x0 <= span.x1);
-        for other in touching.filter(|&other| runs[other].1 == level) {
-            let (a, b) = (sets.find(index as u32), sets.find(other as u32));
-            sets.join(a, b);
-        }
+    for [a, b] in Span::contacts(&runs).filter(|&[a, b]| runs[a as usize].1 == runs[b as usize].1) {
+        sets.unite(a, b);
     }
     let mut components = Vec::new();
     for ((span, level), number) in runs.into_iter().zip(sets.numbers()) {

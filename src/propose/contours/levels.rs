@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, Window, squared_distance};
+use crate::control::checkpoint;
 
 /// The greatest distance between two pixels, in steps of 1/255.
 const FARTHEST: usize = 510;
@@ -39,6 +40,7 @@ impl Difference {
             |(&a, &b): (&[u8; 4], &[u8; 4])| ((squared_distance(a, b) as f32).sqrt() + 0.5) as u16;
         let mut distances = vec![0; target.pixels.len()];
         distances.par_chunks_mut(target.width).enumerate().for_each(|(y, row)| {
+            checkpoint();
             row.iter_mut()
                 .zip(target.row(y).iter().zip(drawn.row(y)))
                 .for_each(|(value, pair)| *value = distance(pair));
@@ -46,6 +48,7 @@ impl Difference {
         let (mut histogram, mut rows, mut columns) =
             ([0; FARTHEST + 1], Vec::new(), vec![0; target.width]);
         for row in distances.chunks(target.width) {
+            checkpoint();
             row.chunk_by(|a, b| a == b).for_each(|run| histogram[usize::from(run[0])] += run.len());
             rows.push(row.iter().copied().fold(0, u16::max));
             columns.iter_mut().zip(row).for_each(|(peak, &value)| *peak = value.max(*peak));
@@ -79,6 +82,7 @@ impl Difference {
         }
         let mut values = Vec::with_capacity(rows.len() * columns.len());
         for y in rows.clone() {
+            checkpoint();
             let row = &self.distances[y * self.width..][columns.clone()];
             values.extend(row.iter().map(|&distance| table[usize::from(distance).min(FARTHEST)]));
         }
@@ -119,6 +123,7 @@ impl Levels {
         .collect();
         for forwards in [true, false] {
             for (&shift, length) in shifts.iter().flat_map(|shift| [(shift, width), (shift, 0)]) {
+                checkpoint();
                 before.copy_from_slice(&self.values);
                 // Along each row, or along the whole array in steps of a row.
                 let (length, shift) =
@@ -159,12 +164,8 @@ mod tests {
     fn levels(rows: &[&str], threshold: f64, quantiles: f64, kernel: i32) -> Vec<String> {
         let pixels: Vec<_> =
             rows.concat().bytes().map(|digit| [(digit - b'0') * 25, 0, 0, 255]).collect();
-        let black = Bitmap {
-            width: rows[0].len(),
-            height: rows.len(),
-            pixels: vec![[0, 0, 0, 255]; pixels.len()],
-        };
-        let target = Bitmap { pixels, ..black };
+        let black = Bitmap::new(rows[0].len(), rows.len(), vec![[0, 0, 0, 255]; pixels.len()]);
+        let target = Bitmap::new(black.width, black.height, pixels);
         let levels = Difference::new(&target, &black)
             .levels(Parameters { threshold, quantiles, kernel })
             .unwrap();

@@ -9,7 +9,9 @@ use rand::rngs::StdRng;
 
 use crate::bayes::{Search, log_scale};
 use crate::bitmap::{Bitmap, Crack, Span, color_of};
+use crate::control::checkpoint;
 use crate::job::Job;
+use crate::objective::SHARP_WIDTH;
 use crate::scene::{Color, OPAQUE};
 use components::{Component, components};
 use levels::{Difference, Levels, Parameters};
@@ -103,7 +105,8 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
         hopeful.map(|component| Patch::new(job.bitmap, drawn, levels, component)).collect();
     // A band along a soft edge would pay, but it is blur and not a shape.
     let is_wide = |patch: &Patch| {
-        patch.area as f32 > BAND * (job.prices.edge_width() - 1.5) * patch.boundary.len() as f32
+        patch.area as f32
+            > BAND * (job.prices.edge_width() - SHARP_WIDTH) * patch.boundary.len() as f32
     };
     patches.retain(|patch| patch.gain > price(patch.boundary.len()) && is_wide(patch));
     patches.sort_by_key(|patch| std::cmp::Reverse(patch.area));
@@ -112,6 +115,7 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
 
 impl Patch {
     fn new(target: &Bitmap, drawn: &Bitmap, levels: &Levels, component: Component) -> Self {
+        checkpoint();
         let inside = |x, y| levels.get(x, y) == component.level;
         let boundary = Crack::walk(component.first, inside);
         // Only pixels near the boundary count, so that shapes which lie on this one do not tint it.

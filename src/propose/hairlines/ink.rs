@@ -73,7 +73,7 @@ impl Ink {
                     }
                 }
             });
-        Self { ground: Bitmap { width, height, pixels }, shares }
+        Self { ground: Bitmap::new(width, height, pixels), shares }
     }
 
     /// The place of the pixel that holds a point, if that is on the canvas.

@@ -5,8 +5,9 @@ use rayon::prelude::*;
 use super::graph::{Border, Cluster, Graph};
 use super::region::Region;
 use crate::bitmap::{Bitmap, Labels, Span, color_of};
-use crate::propose::sets::Sets;
+use crate::control::checkpoint;
 use crate::scene::{Color, Moments};
+use crate::sets::Sets;
 
 /// Rows in a band: few enough that its graph stays in the cache.
 const BAND_ROWS: usize = 32;
@@ -62,6 +63,7 @@ impl Atoms {
 
         let (mut regions, mut borders, mut firsts) = (Vec::new(), Vec::new(), Vec::new());
         for (sums, inner) in bands {
+            checkpoint();
             let first = regions.len() as u32;
             firsts.push(first);
             regions.extend(
@@ -77,6 +79,7 @@ impl Atoms {
             .zip(firsts)
             .for_each(|(labels, first)| labels.iter_mut().for_each(|label| *label += first));
         for y in (BAND_ROWS..height).step_by(BAND_ROWS) {
+            checkpoint();
             let (above, row) = values[(y - 1) * width..][..2 * width].split_at(width);
             link_rows(bitmap, y, above, row, &mut borders);
         }
@@ -98,6 +101,7 @@ fn band(
     let width = bitmap.width;
     let (mut spans, mut patches, mut borders) = (Vec::new(), Vec::new(), Vec::new());
     for (row, mixed) in mixed.chunks_mut(width).enumerate() {
+        checkpoint();
         let y = top + row;
         let (above, below) =
             (bitmap.row(y.saturating_sub(1)), bitmap.row((y + 1).min(bitmap.height - 1)));

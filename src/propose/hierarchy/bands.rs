@@ -10,8 +10,8 @@ use super::graph::{Cluster, Graph};
 use super::region::Region;
 use crate::job::Job;
 use crate::propose::gradient::{Gradient, Pixel};
-use crate::propose::sets::Sets;
 use crate::scene::Paint;
+use crate::sets::Sets;
 
 /// A region of fewer pixels than this shows no gradient.
 const SMALLEST: f32 = 12.0;

@@ -1,6 +1,7 @@
 //! Greedy merging of neighbouring clusters, in rounds.
 
-use crate::propose::sets::Sets;
+use crate::control::checkpoint_at;
+use crate::sets::Sets;
 
 /// Pixels that can be merged with others in constant time.
 pub(super) trait Cluster: Copy {
@@ -39,6 +40,7 @@ impl<C: Cluster> Graph<C> {
         };
         // Costs are not negative, so their bits sort as they do.
         let mut queue: Vec<u64> = (self.borders.iter().zip(0..))
+            .inspect(|&(_, index)| checkpoint_at(index as usize))
             .map(|(border, index)| (cost(&self.clusters, border.between, border.length), index))
             .filter(|(cost, _)| *cost <= limit)
             .map(|(cost, index): (f32, u64)| u64::from(cost.to_bits()) << 32 | index)
@@ -46,7 +48,8 @@ impl<C: Cluster> Graph<C> {
         queue.sort_unstable();
         let mut sets = Sets::new(self.clusters.len());
         let (mut merges, most) = (0, self.clusters.len().saturating_sub(fewest));
-        for entry in queue {
+        for (step, entry) in queue.into_iter().enumerate() {
+            checkpoint_at(step);
             let border = self.borders[entry as u32 as usize];
             let [a, b] = border.between.map(|cluster| sets.find(cluster));
             if merges < most && a != b && cost(&self.clusters, [a, b], border.length) <= limit {
@@ -64,6 +67,7 @@ impl<C: Cluster> Graph<C> {
         let numbers = sets.numbers();
         let mut count = 0;
         for (index, &number) in numbers.iter().enumerate() {
+            checkpoint_at(index);
             if number as usize == count {
                 self.clusters[count] = self.clusters[index];
                 count += 1;
@@ -82,13 +86,15 @@ impl<C: Cluster> Graph<C> {
         });
         (1..=count).for_each(|index| ends[index] += ends[index - 1]);
         let mut sorted = self.borders.clone();
-        for border in self.borders.drain(..) {
+        for (step, border) in self.borders.drain(..).enumerate() {
+            checkpoint_at(step);
             let end = &mut ends[border.between[0] as usize];
             sorted[*end as usize] = border;
             *end += 1;
         }
         let mut latest = vec![u32::MAX; count];
-        for border in sorted {
+        for (step, border) in sorted.into_iter().enumerate() {
+            checkpoint_at(step);
             let slot = &mut latest[border.between[1] as usize];
             match self.borders.get_mut(*slot as usize) {
                 Some(known) if known.between == border.between => known.length += border.length,

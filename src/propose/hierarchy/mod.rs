@@ -99,7 +99,8 @@ impl<'a> Hierarchy<'a> {
             .map(|paint| paint.unwrap_or(Paint::solid(Color::zeros())).ramp())
             .collect();
         unmix::unmix(self.job.bitmap, &mut labels, &self.atoms.mixed, &ramps);
-        let veils = lift(&mut labels, paints.len(), &veils::veilings(&graph, &paints));
+        let veilings = if self.job.veils { veils::veilings(&graph, &paints) } else { Vec::new() };
+        let veils = lift(&mut labels, paints.len(), &veilings);
         Regions { labels, paints, veils }
     }
 

@@ -9,8 +9,9 @@ use nalgebra::Matrix2;
 
 use super::graph::Graph;
 use super::region::Region;
-use crate::propose::sets::Sets;
+use crate::control::checkpoint_at;
 use crate::scene::Color;
+use crate::sets::Sets;
 
 /// A region that has grown by this factor is no longer a sliver.
 const GROWN: f32 = 2.0;
@@ -36,6 +37,7 @@ pub(super) fn dissolve(graph: &mut Graph<Region>, width: f32, canvas: Rect) {
     let areas: Vec<_> = graph.clusters.iter().map(|region| region.area).collect();
     let mut sets = Sets::new(colors.len());
     for (index, mut around) in neighbours.into_iter().enumerate() {
+        checkpoint_at(index);
         let perimeter: f32 = around.iter().map(|(_, length)| length).sum();
         // Once it has taken in others, its own borders no longer tell what it is.
         let has_grown =

@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, Labels};
+use crate::control::checkpoint;
 use crate::scene::{Color, Ramp, share_of};
 
 /// More regions than this around one pixel are ignored.
@@ -16,6 +17,7 @@ pub(super) fn unmix(bitmap: &Bitmap, labels: &mut Labels, mixed: &[bool], ramps:
     let old = &*labels;
     let changes: Vec<(usize, u32)> = (mixed.par_chunks(old.width).enumerate())
         .flat_map_iter(|(y, row)| {
+            checkpoint();
             (0..row.len()).filter(|&x| row[x]).filter_map(move |x| {
                 let index = y * old.width + x;
                 let label = main_region(bitmap, old, mixed, ramps, x as i32, y as i32)?;

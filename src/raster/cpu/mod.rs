@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use super::{Backend, Evaluation, Rendering, Request, SegmentTerms, ShapeTerms};
 use crate::bitmap::{Bitmap, Labels, Window};
+use crate::control::{checkpoint, checkpoint_at};
 use crate::scene::{Ramp, Shape, control_box};
 use pieces::Pieces;
 
@@ -64,6 +65,7 @@ impl Backend for Cpu<'_> {
         let parts: Vec<_> = bands(shapes, request.window)
             .par_iter()
             .map_init(Pieces::default, |pieces, band| {
+checkpoint();
                 dispatch!(self.level, simd => measure::band(simd, band, pieces, &fills, self.target, request))
             })
             .collect();
@@ -74,6 +76,7 @@ impl Backend for Cpu<'_> {
             edges: Vec::with_capacity(parts.iter().map(|part| part.edges.len()).sum()),
         };
         for part in parts {
+            checkpoint();
             total.loss += part.loss;
             total.edges.extend(part.edges);
             for (segment, terms) in &part.segments {
@@ -96,10 +99,11 @@ impl Backend for Cpu<'_> {
         (bands(shapes, self.target.window()), pixels.par_chunks_mut(size), values.par_chunks_mut(size))
             .into_par_iter()
             .for_each_init(Pieces::default, |pieces, (band, pixels, owners)| {
+checkpoint();
                 dispatch!(self.level, simd => draw::band(simd, &band, pieces, &fills, pixels, owners));
             });
         Rendering {
-            image: Bitmap { width, height, pixels },
+            image: Bitmap::new(width, height, pixels),
             owners: Labels { width, height, values },
         }
     }
@@ -120,6 +124,7 @@ fn bands(shapes: &[Shape], window: Window) -> Vec<Band> {
     let mut bands: Vec<_> = (window.y0..window.y1).step_by(BAND_ROWS).map(band).collect();
     let (rect, mut first) = (window.rect(), 0);
     for (index, shape) in shapes.iter().enumerate() {
+        checkpoint_at(index);
         if shape.bounds().overlaps(rect) {
             for (cubic, segment) in shape.cubics().zip(first..) {
                 // Sides left of the window still count, since they set the winding number.

@@ -80,7 +80,7 @@ impl Cuda {
         // SAFETY: the pieces are binned, and the layout has room for a rendering.
         unsafe { space.launch(&self.device.draw_tiles, &frame, plan.tiles.area(), WARP) }?;
         let (width, height) = (self.canvas.width(), self.canvas.height());
-        let image = Bitmap { width, height, pixels: space.read(layout.image)? };
+        let image = Bitmap::new(width, height, space.read(layout.image)?);
         let owners = Labels { width, height, values: space.read(layout.owners)? };
         self.idle().push(space);
         Ok(Rendering { image, owners })

@@ -158,7 +158,7 @@ pub fn paint(rng: &mut StdRng) -> Paint {
 }
 
 pub fn noise(rng: &mut StdRng, width: usize, height: usize) -> Bitmap {
-    Bitmap { width, height, pixels: (0..width * height).map(|_| pixel(rng)).collect() }
+    Bitmap::new(width, height, (0..width * height).map(|_| pixel(rng)).collect())
 }
 
 fn pixel(rng: &mut StdRng) -> [u8; 4] {

@@ -1,7 +1,7 @@
 //! Union-find.
 
 /// Disjoint sets of indices, each named by its lowest member.
-pub(super) struct Sets(Vec<u32>);
+pub(crate) struct Sets(Vec<u32>);
 
 impl Sets {
     pub fn new(count: usize) -> Self {
@@ -22,6 +22,12 @@ impl Sets {
     pub fn join(&mut self, a: u32, b: u32) -> u32 {
         self.0[a.max(b) as usize] = a.min(b);
         a.min(b)
+    }
+
+    /// Joins the sets that hold these indices.
+    pub fn unite(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.join(a, b);
     }
 
     /// For each index, the number of its set, counting from 0 in the order of their names.

@@ -1,0 +1,57 @@
+//! The steps from a stack of shapes to the scene that the options ask for.
+
+use super::run::{Drawing, Run};
+use crate::bitmap::Bitmap;
+use crate::scene::{Layer, Page, Rgba, Scene};
+use crate::{Group, layout};
+
+/// Borders that are shared stay so when they are rounded, but slivers between them need the room.
+const CUT_OUT_DECIMALS: u32 = 2;
+
+pub(super) fn arrange(run: &Run, bitmap: &Bitmap, page: Page, drawing: Drawing) -> Scene {
+    let (Drawing { mut shapes, mut background, inks, mut decimals, .. }, options) =
+        (drawing, run.options);
+    let is_crisp = decimals == 0;
+    for shape in &mut shapes {
+        shape.repaint(|paint| inks.paint(paint));
+        if !options.format.has_opacity() {
+            *shape = shape.tinted(Rgba::on_white);
+        }
+    }
+    let min_size = options.min_size.map_or(0.0, |side| page.in_pixels(side));
+    if options.min_size.is_some() {
+        let mut above = shapes.split_off(background.into());
+        layout::drop_small(&mut above, min_size);
+        shapes.extend(above);
+    }
+    if options.is_cut_out() {
+        run.control.report("cutting out", 0.95);
+        let trap = options.trap.map(|width| page.in_pixels(width));
+        shapes = run
+            .with_job(bitmap, &inks, |job| layout::cut_out(job, shapes, min_size, trap, is_crisp));
+        (background, decimals) = (false, CUT_OUT_DECIMALS);
+    }
+    let layers = match options.group {
+        _ if shapes.is_empty() => Vec::new(),
+        Group::Layer if options.is_cut_out() && options.trap.is_none() => {
+            shapes.sort_by_cached_key(|shape| {
+                (shape.stroke.is_some(), -shape.bounds().area() as i64)
+            });
+            Layer::group(shapes, bitmap.pixels.len() as f64, background)
+        }
+        Group::Layer => Layer::group(shapes, bitmap.pixels.len() as f64, background),
+        Group::Color => layout::by_color(shapes, options.is_cut_out()),
+        Group::None => vec![Layer { name: "Drawing".into(), shapes }],
+    };
+    Scene {
+        width: bitmap.width,
+        height: bitmap.height,
+        layers,
+        decimals,
+        elements: options.primitives,
+        is_grouped: options.group != Group::None,
+        is_crisp,
+        page,
+        format: options.format,
+    }
+}

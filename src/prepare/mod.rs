@@ -1,0 +1,9 @@
+//! Makes the picture that is traced out of the one that was given, as the options ask.
+
+mod backdrop;
+mod lighting;
+mod recolor;
+
+pub(crate) use backdrop::{on_color, without_backdrop};
+pub(crate) use lighting::ink_on_paper;
+pub(crate) use recolor::recolored;
