@@ -3,8 +3,8 @@ VENV := $(TARGET)/venv
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # Debian packages that the tests need. Inkscape does not depend on the modules that inkex imports.
-PACKAGES := bsdutils chromium g++ inkscape python3-cssselect python3-lxml python3-numpy python3-tinycss2 \
-	python3-venv valgrind xauth xvfb
+PACKAGES := bsdutils chromium g++ ghostscript inkscape python3-cssselect python3-lxml python3-numpy \
+	python3-tinycss2 python3-venv valgrind xauth xvfb
 
 # The shell expands this, so the folder may have any name.
 PROFILE := $${INKSCAPE_PROFILE_DIR:-$${XDG_CONFIG_HOME:-$$HOME/.config}/inkscape}
@@ -16,7 +16,7 @@ PTXAS := $(VENV)/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas
 STAND_IN := $(TARGET)/stand-in
 BUNDLE := $(TARGET)/gpu-check
 
-.PHONY: build example install-inkscape uninstall-inkscape header ptx format bench gpu-check \
+.PHONY: build example install-inkscape uninstall-inkscape header ptx format bench gpu-check fuzz \
 	test lint test-rust test-cuda test-hosts packages
 
 # The command and the library, in $(TARGET)/release.
@@ -60,6 +60,10 @@ bench: build packages
 gpu-check: build $(VENV)/installed
 	$(VENV)/bin/python benches/gpu_bundle.py $(TARGET)/release/livboc $(BUNDLE) $(PICTURES)
 
+# The seeded property tests on many more seeds: some minutes.
+fuzz:
+	cargo test --locked --test options --test engine --test c_api -- --ignored fuzz_
+
 test: lint test-rust test-cuda test-hosts
 
 lint: $(VENV)/installed
@@ -79,7 +83,7 @@ test-cuda: $(STAND_IN)/run build $(VENV)/installed
 	REQUIRE_CUDA=1 cargo test --locked --lib --config "target.'cfg(all())'.runner=['$<']" raster::
 	STAND_IN='$<' LIVBOC=$(TARGET)/release/livboc $(VENV)/bin/pytest tests/cuda
 
-# In real Inkscape and a real browser.
+# In real Inkscape, a real browser, and other programs' readers and writers of files.
 test-hosts: packages build $(VENV)/installed
 	$(VENV)/bin/pytest
 

@@ -155,6 +155,20 @@ typedef struct ivboc_scene ivboc_scene;
 typedef void (*ivboc_progress_fn)(void *user_data, const char *stage, float fraction);
 
 /**
+ * The contents of a file.
+ */
+typedef struct ivboc_file {
+  /**
+   * Not ended by a NUL.
+   */
+  const uint8_t *bytes;
+  /**
+   * How many there are.
+   */
+  size_t size;
+} ivboc_file;
+
+/**
  * The size of a scene. Later versions may add fields at the end.
  */
 typedef struct ivboc_scene_info {
@@ -170,6 +184,14 @@ typedef struct ivboc_scene_info {
    * Zero if nothing in the bitmap is visible.
    */
   size_t layer_count;
+  /**
+   * The width of the page in mm, as the options "width" and "scale" set it.
+   */
+  double width_mm;
+  /**
+   * Its height.
+   */
+  double height_mm;
 } ivboc_scene_info;
 
 /**
@@ -366,6 +388,13 @@ void ivboc_cancel_free(struct ivboc_cancel *cancel);
 enum ivboc_status ivboc_scene_get_svg(const struct ivboc_scene *scene,
                                       const char **out,
                                       struct ivboc_error **error);
+
+/**
+ * Gives the scene as a file in the format that the option "format" named.
+ */
+enum ivboc_status ivboc_scene_get_file(const struct ivboc_scene *scene,
+                                       const struct ivboc_file **out,
+                                       struct ivboc_error **error);
 
 /**
  * Gives the scene's size and its number of layers.

@@ -56,7 +56,12 @@ def build_group(
         _rectangle(clip, _in_pixels(placement.frame, picture, scale_x))
         definitions.append(clip)
         layer_attributes["clip-path"] = f"url(#{clip.get('id')})"
-    for layer in drawing.findall(SVG + "g"):
+    layers = drawing.findall(SVG + "g")
+    if not layers:
+        # Shapes without layers still need a group that places them.
+        layers = [etree.Element(SVG + "g")]
+        layers[0].extend(shape for shape in list(drawing) if shape.tag != SVG + "defs")
+    for layer in layers:
         # An Inkscape layer inside a group would keep the group from being picked as one object.
         layer.attrib.pop(INKSCAPE + "groupmode", "")
         layer.attrib.update(layer_attributes)

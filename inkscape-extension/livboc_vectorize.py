@@ -6,6 +6,7 @@ Inkscape shows anything on standard error in a modal dialog, so only a failure p
 from __future__ import annotations
 
 import os
+import re
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -23,7 +24,19 @@ from livboc_group import build_group, insert_group
 from livboc_source import picture_of
 
 # The fields that go to the library as they are.
-_PLAIN_OPTIONS = "preset", "detail", "strokes", "gradients", "primitives", "backend"
+_PLAIN_OPTIONS = (
+    *("preset", "detail", "mode", "strokes", "gradients", "primitives"),
+    *("background", "layout", "group", "backend"),
+)
+# The fields that may be empty or zero, and the library's word for that.
+_UNSET = {
+    "max-paths": "none",
+    "colors": "any",
+    "palette": "any",
+    "trap": "none",
+    "min-size": "none",
+}
+_BLANK = re.compile(r"\s*(0(\.0*)?)?\s*")
 
 
 class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on mypy's path.
@@ -31,9 +44,8 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
 
     def add_arguments(self, pars: ArgumentParser) -> None:
         """The dialog's fields. The library checks those that are its options."""
-        for name in _PLAIN_OPTIONS:
-            pars.add_argument(f"--{name}", required=True)
-        pars.add_argument("--max-paths", required=True)
+        for name in (*_PLAIN_OPTIONS, *_UNSET, "tab"):
+            pars.add_argument(f"--{name}", dest=name, required=True)
         pars.add_argument("--time-limit", required=True, type=float)
         pars.add_argument("--keep-original", required=True, type=inkex.Boolean)
 
@@ -74,9 +86,12 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
             return library.open(picture) if isinstance(picture, Path) else library.decode(picture)
 
     def _settings(self, seconds: float) -> dict[str, object]:
+        fields = vars(self.options)
         return {
-            **{name: getattr(self.options, name) for name in _PLAIN_OPTIONS},
-            "max-paths": "none" if self.options.max_paths == "0" else self.options.max_paths,
+            **{name: fields[name] for name in (*_PLAIN_OPTIONS, *_UNSET)},
+            **{name: word for name, word in _UNSET.items() if _BLANK.fullmatch(fields[name])},
+            # Inkscape shows a bitmap without its profile, and the paths must look the same.
+            "profile": "ignore",
             "time-limit": seconds,
         }
 

@@ -3,7 +3,7 @@
 use moxcms::{Oklab, Rgb, TransferCharacteristics};
 use nalgebra::Vector3;
 
-use crate::scene::{Paint, Rgba};
+use crate::scene::{Color, Paint, Rgba};
 use crate::{Options, Palette};
 
 /// Lloyd's rounds. Later ones move the centres by less than a level.
@@ -68,10 +68,11 @@ impl Inks {
         let samples: Vec<(Ink, f32)> = samples.collect();
 
         let mut inks = Self::seeds(&samples, most);
-        for _ in 0..ROUNDS {
+        for round in 1..=ROUNDS {
             let mut clusters = vec![Vec::new(); inks.0.len()];
             samples.iter().for_each(|sample| clusters[inks.index_near(&sample.0)].push(*sample));
-            inks.0 = clusters.iter().filter_map(|cluster| centre(cluster)).collect();
+            inks.0 =
+                clusters.iter().filter_map(|cluster| centre(cluster, round == ROUNDS)).collect();
         }
         Self(inks.0.iter().map(|ink| Ink::new(palette.nearest(ink.color))).collect())
     }
@@ -106,15 +107,13 @@ impl Inks {
     }
 }
 
-/// A drawing keeps its own colours where it can: a mean of two would be in it nowhere.
-fn centre(cluster: &[(Ink, f32)]) -> Option<Ink> {
+/// In the end a drawing keeps its own colours where it can: a mean of two would be in it nowhere.
+fn centre(cluster: &[(Ink, f32)], is_final: bool) -> Option<Ink> {
     let &(heaviest, weight) = cluster.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
     let total: f32 = cluster.iter().map(|(_, weight)| weight).sum();
-    let sum = cluster
-        .iter()
-        .map(|(ink, weight)| ink.color.premultiplied() * *weight)
-        .sum::<crate::scene::Color>();
-    Some(if weight >= DOMINANT * total {
+    let sum =
+        cluster.iter().map(|(ink, weight)| ink.color.premultiplied() * *weight).sum::<Color>();
+    Some(if is_final && weight >= DOMINANT * total {
         heaviest
     } else {
         Ink::new(Rgba::from_premultiplied(sum / total))

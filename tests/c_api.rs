@@ -56,6 +56,24 @@ fn the_library_keeps_the_promises_of_its_header_and_prints_nothing() {
 }
 
 #[test]
+fn random_arguments_give_a_result_or_an_error() {
+    random_arguments("300");
+}
+
+#[test]
+#[ignore = "slow: see `make fuzz`"]
+fn fuzz_arguments() {
+    random_arguments("100000");
+}
+
+fn random_arguments(rounds: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(build(C, "tests/c/arguments.c", folder.path()));
+    let output = exits_with(0, command.arg(write_picture(folder.path(), "in.png")).arg(rounds));
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+}
+
+#[test]
 fn the_c_example_traces_and_fails_without_memory_errors() {
     let folder = tempfile::tempdir().unwrap();
     let program = build(C, "examples/vectorize.c", folder.path());

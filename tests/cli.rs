@@ -5,10 +5,12 @@ mod fixture;
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
+use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 use fixture::{assert_shows_picture, write_picture};
 use ivboc::{Bitmap, Options};
@@ -181,14 +183,117 @@ fn a_bad_option_is_named_with_what_it_takes() {
 #[test]
 fn an_output_that_cannot_be_right_is_refused() {
     let folder = Folder::new();
-    for (name, cause) in [
-        ("no/out.svg", "the folder no does not exist"),
-        (".", "this is a folder"),
-        ("new/", "this is a folder"),
-        ("out.PDF", "the output is SVG"),
-    ] {
+    for (name, cause) in
+        [("no/out.svg", "the folder no does not exist"), ("out.JPG", "the output is SVG")]
+    {
         fails(&mut folder.livboc(&format!("in.png -o {name}")), 1, &format!("{name}: {cause}"));
     }
+    assert_eq!(folder.names(), ["in.png"]);
+}
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    fails(
+        &mut Folder::new().livboc("in.png -o out.svg --format pdf"),
+        1,
+        "out.svg: the output is PDF",
+    );
+}
+
+#[test]
+fn many_files_go_into_a_folder_past_a_bad_one() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("other")).unwrap();
+    for name in ["a.png", "b.png", "B.jpg", "c.png", "other/c.png"] {
+        write_picture(folder.0.path(), name);
+    }
+    fs::write(folder.path("bad.png"), "words").unwrap();
+    let mut command = folder.livboc("a.png bad.png b.png B.jpg c.png other/c.png -o out/ --json");
+    // The second time, the outputs are there already.
+    for _ in 0..2 {
+        let output = command.output().unwrap();
+        let (stderr, stdout) = (text(&output.stderr), text(&output.stdout));
+        assert_eq!(output.status.code(), Some(1));
+        for line in [
+            "livboc: bad.png: not a picture",
+            "c.png and other/c.png would both go here",
+            "2 of 6 files failed",
+        ] {
+            assert!(stderr.contains(line), "{stderr}");
+        }
+        let records: Vec<serde_json::Value> =
+            stdout.lines().map(|line| line.parse().unwrap()).collect();
+        let of = |input: &str| records.iter().find(|record| record["input"] == input).unwrap();
+        assert_eq!(records.len(), 6);
+        assert!(of("bad.png")["error"].as_str().unwrap().contains("not a picture"));
+        for (input, name) in
+            [("a.png", "a"), ("b.png", "b.png"), ("B.jpg", "B.jpg"), ("c.png", "c.png")]
+        {
+            let name = format!("out/{name}.svg");
+            assert_eq!(of(input)["output"], name);
+            assert!(of(input)["nodes"].as_u64() > Some(4));
+            assert_shows_picture(folder.read(&name));
+        }
+        assert_eq!(fs::read_dir(folder.path("out")).unwrap().count(), 4);
+    }
+}
+
+#[test]
+fn a_batch_overwrites_neither_an_input_nor_what_lies_beside_one() {
+    let folder = Folder::new();
+    let picture = folder.read("in.png");
+    fs::write(folder.path("in.svg"), "the original").unwrap();
+    fails(&mut folder.livboc("in.png -o ."), 1, "./in.svg: this file exists");
+    fails(&mut folder.livboc("in.png -o . --format png"), 1, "./in.png: this is an input");
+    fails(
+        &mut folder.livboc("in.png in.png -o out.svg"),
+        2,
+        "for several inputs, give -o a folder",
+    );
+    fails(&mut folder.livboc("in.png -o - --json"), 2, "--json needs standard output");
+    assert_eq!((folder.read("in.png"), folder.read("in.svg")), (picture, b"the original".into()));
+}
+
+#[test]
+fn ctrl_c_leaves_only_whole_files() {
+    let folder = Folder::new();
+    let names = Vec::from_iter((0..300).map(|number| format!("{number}.png")));
+    names.iter().for_each(|name| symlink("in.png", folder.path(name)).unwrap());
+    let mut child =
+        folder.livboc("-o out/ --preset fast").args(&names).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    lines.next().unwrap().unwrap();
+    succeeds(&mut folder.shell(&format!("kill -INT {}", child.id())));
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
+    for entry in fs::read_dir(folder.path("out")).unwrap().map(|entry| entry.unwrap().path()) {
+        assert_eq!(entry.extension().unwrap(), "svg");
+        assert_shows_picture(fs::read(entry).unwrap());
+    }
+}
+
+#[test]
+fn bash_completes_an_options_words_and_the_manual_names_every_option() {
+    let folder = Folder::new();
+    let script = r#"eval "$("$LIVBOC" --completions bash)"; COMP_WORDS=(livboc --layout c)
+        COMP_CWORD=2; _livboc livboc c --layout; echo "${COMPREPLY[@]}""#;
+    let output = succeeds(folder.shell("exec bash -c \"$0\"").arg(script));
+    assert_eq!(text(&output.stdout), "cutout\n");
+    let manual = text(&succeeds(&mut folder.livboc("--man")).stdout).replace("\\-", "-");
+    assert!(manual.contains(".TH livboc 1"));
+    assert!(Options::TABLE.iter().all(|row| manual.contains(&format!("--{}", row.name))));
+}
+
+#[test]
+fn without_a_gpu_cuda_is_a_clear_error() {
+    let folder = Folder::new();
+    // This hides any GPU that the machine has.
+    let hidden = |words| {
+        let mut command = folder.livboc(words);
+        command.env("CUDA_VISIBLE_DEVICES", "");
+        command
+    };
+    fails(&mut hidden("in.png --backend cuda"), 1, "in.png: cannot use the cuda back end: ");
+    assert!(text(&succeeds(&mut hidden("--devices")).stdout).contains("\ncuda: not usable; "));
     assert_eq!(folder.names(), ["in.png"]);
 }
 

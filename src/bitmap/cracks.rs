@@ -3,6 +3,7 @@
 use kurbo::{Point, Vec2};
 
 use super::Span;
+use crate::control::checkpoint_at;
 
 /// A side of pixel (`x`, `y`), which is inside, beyond which lies a pixel that is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +67,7 @@ impl Crack {
     pub fn loops(spans: &[Span], inside: impl Fn(i32, i32) -> bool) -> Vec<Vec<Self>> {
         let (mut seen, mut loops) = (vec![false; spans.len()], Vec::new());
         for (index, &span) in spans.iter().enumerate() {
+            checkpoint_at(index);
             if !seen[index] && !inside(span.x0 - 1, span.y) {
                 let cracks = Self::walk(span, &inside);
                 for crack in cracks.iter().filter(|crack| crack.out == LEFT) {

@@ -8,6 +8,9 @@ use crate::control::checkpoint;
 /// The label of pixels that belong to nothing, and of all outside the picture.
 pub(crate) const NONE: u32 = u32::MAX;
 
+/// Pixels that a thread renames at a time.
+const CHUNK: usize = 1 << 14;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Labels {
     pub width: usize,
@@ -28,10 +31,20 @@ impl Labels {
         rows.flat_map_iter(|(y, row)| Span::runs(row, 0, y as i32)).collect()
     }
 
+    /// A copy in which each pixel has the label `new[old]`.
+    pub fn renamed(&self, new: &[u32]) -> Self {
+        let mut values = vec![0; self.values.len()];
+        values.par_chunks_mut(CHUNK).zip(self.values.par_chunks(CHUNK)).for_each(|(to, from)| {
+            checkpoint();
+            to.iter_mut().zip(from).for_each(|(to, &from)| *to = new[from as usize]);
+        });
+        Self { values, ..*self }
+    }
+
     /// Gives each pixel the label `new[old]`.
     pub fn rename(&mut self, new: &[u32]) {
         self.values
-            .par_chunks_mut(1 << 14)
+            .par_chunks_mut(CHUNK)
             .inspect(|_| checkpoint())
             .for_each(|chunk| chunk.iter_mut().for_each(|label| *label = new[*label as usize]));
     }

@@ -68,8 +68,11 @@ pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
             veiled: is_veil.then_some(spans),
         };
         let loops = Crack::loops(spans, |x, y| sides.label(x, y) == shape);
-        let loops =
-            loops.par_iter().map(|cracks| along_cracks(job.bitmap, cracks, &sides)).collect();
+        let loops = loops
+            .par_iter()
+            .inspect(|_| checkpoint())
+            .map(|cracks| along_cracks(job.bitmap, cracks, &sides))
+            .collect();
         let loops = splice(loops, &stack.cover, shape);
         let contours = loops.par_iter().filter_map(|samples| {
             checkpoint();

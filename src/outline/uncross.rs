@@ -4,7 +4,9 @@
 //! of which those that part the unwound from the once-wound are the shape's true outline.
 
 use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Rect};
+use rayon::prelude::*;
 
+use crate::control::checkpoint;
 use crate::scene::{Contour, Segment, bounds_of, flat_steps, meeting, rough_length, winding};
 
 /// How far the chords that find crossings may lie from their cubics, in px.
@@ -13,6 +15,10 @@ const FLATNESS: f64 = 0.02;
 const REMNANT: f64 = 0.05;
 /// A segment shorter than this, in px, would vanish when its coordinates are rounded.
 const SPECK: f64 = 0.02;
+
+/// Comparing contours takes more than linear time. Of more than this, as in a halftone, each is only
+/// compared with itself.
+const MOST_COMPARED: usize = 4096;
 
 /// At how many points a loop asks what is wound around it.
 const PROBES: usize = 5;
@@ -28,6 +34,10 @@ struct Chord {
 }
 
 pub(super) fn uncross(contours: &mut Vec<Contour>) {
+    if contours.len() > MOST_COMPARED {
+        return *contours = contours.par_drain(..).flat_map_iter(uncross_alone).collect();
+    }
+    checkpoint();
     let cubics: Vec<_> = contours.iter().flat_map(Contour::cubics).collect();
     let crossings = crossings(&cubics);
     if !crossings.is_empty() {
@@ -40,6 +50,14 @@ pub(super) fn uncross(contours: &mut Vec<Contour>) {
     }
     contours.retain(|contour| contour.area().abs() > REMNANT);
     keep_true_outline(contours);
+}
+
+fn uncross_alone(contour: Contour) -> Vec<Contour> {
+    let is_hole = contour.area() < 0.0;
+    let outwards = |contour: Contour| if is_hole { contour.reversed() } else { contour };
+    let mut parts = vec![outwards(contour)];
+    uncross(&mut parts);
+    parts.into_iter().map(outwards).collect()
 }
 
 fn crossings(cubics: &[CubicBez]) -> Vec<[Place; 2]> {

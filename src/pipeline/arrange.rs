@@ -27,8 +27,9 @@ pub(super) fn arrange(run: &Run, bitmap: &Bitmap, page: Page, drawing: Drawing) 
     if options.is_cut_out() {
         run.control.report("cutting out", 0.95);
         let trap = options.trap.map(|width| page.in_pixels(width));
-        shapes = run
-            .with_job(bitmap, &inks, |job| layout::cut_out(job, shapes, min_size, trap, is_crisp));
+        shapes = run.with_job(bitmap, run.prices(bitmap, 1.0), &inks, |job| {
+            layout::cut_out(job, shapes, min_size, trap, is_crisp)
+        });
         (background, decimals) = (false, CUT_OUT_DECIMALS);
     }
     let layers = match options.group {

@@ -18,13 +18,12 @@ use rand::rngs::StdRng;
 
 use crate::control::Control;
 use crate::effort::Effort;
-use crate::inks::Inks;
 use crate::job::Job;
 use crate::raster::Backends;
 use crate::scene::{Page, Scene, Shape};
 use crate::{Bitmap, Cancel, Error, Options, Progress, Strokes, edit, outline};
 use arrange::arrange;
-use pictures::{pixel_art, restyled};
+use pictures::{Picture, pixel_art, prepared};
 use polish::{finish, force_strokes, polish, tidy};
 use proposals::{TRIAL_SWEEPS, add_layers, first_shapes};
 use run::{Drawing, Run};
@@ -71,8 +70,7 @@ fn draw(run: &Run, bitmap: &Bitmap) -> Result<Drawing, Error> {
     if let Some(drawing) = pixel_art(run.options, &picture)? {
         return Ok(drawing);
     }
-    let (picture, inks) = restyled(run, picture);
-    begin(run, &picture, &inks, |job, shapes, rng| {
+    begin(run, &prepared(run, picture), |job, shapes, rng| {
         run.backends.confirm()?;
         Ok(complete(run, job, shapes, rng))
     })
@@ -81,15 +79,14 @@ fn draw(run: &Run, bitmap: &Bitmap) -> Result<Drawing, Error> {
 /// Hands `go_on` the first shapes. A blurred picture is restored with their help, and begun again.
 fn begin<T>(
     run: &Run,
-    picture: &Bitmap,
-    inks: &Inks,
+    Picture { bitmap: picture, inks, price }: &Picture,
     go_on: impl Fn(&Job, Vec<Shape>, &mut StdRng) -> T,
 ) -> T {
     let (effort, rng) = (run.effort, &mut StdRng::seed_from_u64(run.options.seed));
-    let (prices, background) = (run.prices(picture), picture.is_opaque());
+    let (prices, background) = (run.prices(picture, *price), picture.is_opaque());
     let (mut restored, mut deblurs) = (None, 0..effort.deblurs);
     loop {
-        let outcome = run.with_job(restored.as_ref().unwrap_or(picture), inks, |job| {
+        let outcome = run.with_job(restored.as_ref().unwrap_or(picture), prices, inks, |job| {
             let own = if restored.is_some() { prices.restored(job.bitmap) } else { prices };
             let job = &Job { prices: own, background, ..*job };
             let mut shapes = first_shapes(job, effort, rng);

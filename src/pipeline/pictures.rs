@@ -13,6 +13,19 @@ use crate::raster::Evaluation;
 use crate::scene::{Rgba, Shape};
 use crate::{Background, Error, Mode, Options, Preset, Strokes, edit, prepare};
 
+/// The factor on all prices for ink on paper, whose edges are ragged where the hand was not.
+const INK_PRICE: f32 = 3.0;
+/// The same for a drawing that was aliased, whose edges are known only to about 0.15 px.
+const ALIASED_PRICE: f32 = 12.0;
+
+/// What is traced.
+pub(super) struct Picture<'a> {
+    pub bitmap: Cow<'a, Bitmap>,
+    pub inks: Inks,
+    /// The factor on all prices.
+    pub price: f32,
+}
+
 /// The exact drawing of a picture that is pixel art.
 pub(super) fn pixel_art(options: &Options, bitmap: &Bitmap) -> Result<Option<Drawing>, Error> {
     let may_guess = options.preset != Preset::Paper && options.strokes != Strokes::Always;
@@ -39,50 +52,54 @@ pub(super) fn pixel_art(options: &Options, bitmap: &Bitmap) -> Result<Option<Dra
     Ok(Some(Drawing { shapes, background, inks: Inks::default(), decimals: 0, objective: 0.0 }))
 }
 
-/// The picture as ink on paper, on its backdrop and in its inks, as far as the options ask.
-pub(super) fn restyled<'a>(run: &Run, mut picture: Cow<'a, Bitmap>) -> (Cow<'a, Bitmap>, Inks) {
-    let (options, mut inks) = (run.options, Inks::default());
-    if options.mode == Mode::BlackAndWhite {
-        picture = Cow::Owned(prepare::ink_on_paper(&picture));
-        let paper =
-            if let Background::Color(color) = options.background { color } else { [u8::MAX; 3] };
-        inks = Inks::new(&[[0; 3], paper]);
+/// The picture anti-aliased, as ink on paper, on its backdrop and in its inks, as far as it needs
+/// and the options ask.
+pub(super) fn prepared<'a>(run: &Run, bitmap: Cow<'a, Bitmap>) -> Picture<'a> {
+    let (options, mut picture) =
+        (run.options, Picture { bitmap, inks: Inks::default(), price: 1.0 });
+    if options.preset != Preset::Paper
+        && let Some(smooth) = prepare::anti_aliased(&picture.bitmap)
+    {
+        (picture.bitmap, picture.price) = (Cow::Owned(smooth), ALIASED_PRICE);
     }
-    if options.background != Background::Keep && picture.is_opaque() {
-        picture = Cow::Owned(with_draft(run, &picture, |job, draft, _| {
+    if options.mode == Mode::BlackAndWhite {
+        picture.bitmap = Cow::Owned(prepare::ink_on_paper(&picture.bitmap));
+        picture.price = picture.price.max(INK_PRICE);
+    }
+    if options.background != Background::Keep && picture.bitmap.is_opaque() {
+        picture.bitmap = Cow::Owned(with_draft(run, &picture, |job, draft, _| {
             prepare::without_backdrop(job, draft)
         }));
     }
+    let mut paper = [u8::MAX; 3];
     if let Background::Color(color) = options.background {
-        picture = Cow::Owned(prepare::on_color(&picture, Rgba::opaque(color).premultiplied()));
+        picture.bitmap =
+            Cow::Owned(prepare::on_color(&picture.bitmap, Rgba::opaque(color).premultiplied()));
+        paper = color;
     }
-    if options.colors.is_none() && options.palette.is_none() {
-        return (picture, inks);
+    if options.colors.is_some() || options.palette.is_some() {
+        let (inks, recolored) = with_draft(run, &picture, |job, draft, evaluation| {
+            prepare::recolored(job, draft, evaluation, options)
+        });
+        picture = Picture { bitmap: recolored.map_or(picture.bitmap, Cow::Owned), inks, ..picture };
+    } else if options.mode == Mode::BlackAndWhite {
+        picture.inks = Inks::new(&[[0; 3], paper]);
     }
-    let recolor = |job: &Job, draft: &[Shape], evaluation: &Evaluation| {
-        prepare::recolored(job, draft, evaluation, options)
-    };
-    let (inks, recolored) = with_draft(run, &picture, recolor);
-    (recolored.map_or(picture, Cow::Owned), inks)
+    picture
 }
 
 /// Hands `work` a quick drawing with good edges and exact colours.
 fn with_draft<T>(
     run: &Run,
-    picture: &Bitmap,
+    picture: &Picture,
     work: impl Fn(&Job, &[Shape], &Evaluation) -> T,
 ) -> T {
     // A draft is not what was asked for, so it is never kept.
     let options = Options { max_paths: None, time_limit: None, ..run.options.clone() };
     let effort = Effort { deblurs: run.effort.deblurs.min(1), ..Effort::of(Preset::Balanced) };
-    begin(
-        &Run::new(&options, effort, run.backends, run.control),
-        picture,
-        &Inks::default(),
-        |job, mut shapes, _| {
-            let evaluation = job.evaluate(&shapes);
-            edit::share_colors(job, &mut shapes, &evaluation);
-            work(job, &shapes, &evaluation)
-        },
-    )
+    begin(&Run::new(&options, effort, run.backends, run.control), picture, |job, mut shapes, _| {
+        let evaluation = job.evaluate(&shapes);
+        edit::share_colors(job, &mut shapes, &evaluation);
+        work(job, &shapes, &evaluation)
+    })
 }

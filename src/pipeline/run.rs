@@ -10,10 +10,8 @@ use crate::job::Job;
 use crate::objective::Prices;
 use crate::raster::{Backends, Stroking};
 use crate::scene::Shape;
-use crate::{Error, Mode, Options, Preset};
+use crate::{Error, Options, Preset};
 
-/// The factor on all prices for ink on paper, whose edges are ragged where the hand was not.
-const INK_PRICE: f32 = 3.0;
 /// A sketch is traced from about this many pixels, which takes some tens of milliseconds.
 const SKETCH_PIXELS: usize = 160 * 160;
 /// Each is the mean of at most this many samples along a side.
@@ -63,18 +61,23 @@ impl<'a> Run<'a> {
         Self { options, effort, backends, control, kept: Mutex::default() }
     }
 
-    pub fn prices(&self, bitmap: &Bitmap) -> Prices {
-        let kind = if self.options.mode == Mode::BlackAndWhite { INK_PRICE } else { 1.0 };
-        Prices::new(bitmap, self.options, kind * self.effort.price)
+    pub fn prices(&self, bitmap: &Bitmap, factor: f32) -> Prices {
+        Prices::new(bitmap, self.options, factor * self.effort.price)
     }
 
-    pub fn with_job<T>(&self, bitmap: &Bitmap, inks: &Inks, work: impl FnOnce(&Job) -> T) -> T {
+    pub fn with_job<T>(
+        &self,
+        bitmap: &Bitmap,
+        prices: Prices,
+        inks: &Inks,
+        work: impl FnOnce(&Job) -> T,
+    ) -> T {
         work(&Job {
             bitmap,
             backend: &Stroking(&self.backends.of(bitmap)),
             backends: self.backends,
             control: self.control,
-            prices: self.prices(bitmap),
+            prices,
             max_paths: self.options.max_paths.unwrap_or(usize::MAX),
             strokes: self.options.strokes,
             inks,

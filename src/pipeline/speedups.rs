@@ -96,7 +96,7 @@ fn with_job(bitmap: &Bitmap, backend: Backend, work: impl Fn(&Job) -> Figures + 
         backends.confirm()?;
         Control::run(options, &Cancel::default(), drop, |control| {
             let run = Run::new(options, Effort::of(options.preset), backends, control);
-            run.with_job(bitmap, &Default::default(), &work)
+            run.with_job(bitmap, run.prices(bitmap, 1.0), &Default::default(), &work)
         })
     });
     figures.unwrap()

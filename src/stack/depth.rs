@@ -8,6 +8,7 @@ use std::f64::consts::FRAC_PI_2;
 use kurbo::Vec2;
 
 use crate::bitmap::{Crack, Labels, NONE, Span};
+use crate::control::checkpoint;
 use crate::scene::turn;
 
 /// A direction is measured over this many cracks.
@@ -25,6 +26,7 @@ pub(super) struct Cue {
 pub(super) fn cues(labels: &Labels, region: u32, spans: &[Span]) -> Vec<Cue> {
     let mut cues = Vec::new();
     for cracks in Crack::loops(spans, |x, y| labels.get(x, y) == region) {
+        checkpoint();
         let count = cracks.len();
         let beyond = |index: usize| {
             let (x, y) = cracks[index % count].pixel(1);

@@ -8,13 +8,17 @@ mod render;
 mod trial;
 
 // The tests, by topic.
+mod colors;
 mod control;
+mod cutting;
 mod damage;
 mod geometry;
 mod odd_pictures;
 mod paints;
 mod presets;
 mod primitives;
+mod properties;
+mod scans;
 mod stacking;
 mod strokes;
 mod transparency;

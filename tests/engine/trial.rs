@@ -41,9 +41,13 @@ impl Trial {
 
     /// The same with one option set.
     pub fn with_option(drawing: &str, name: &str, value: &str) -> Self {
+        Self::with(&render(drawing, 1), &[(name, value)])
+    }
+
+    pub fn with(picture: &RgbaImage, settings: &[(&str, &str)]) -> Self {
         let mut options = Options::default();
-        options.set(name, value).unwrap();
-        Self::new(&render(drawing, 1), &options)
+        settings.iter().for_each(|(name, value)| options.set(name, value).unwrap());
+        Self::new(picture, &options)
     }
 
     /// The shapes from the bottom to the top, which must number `N`.
@@ -57,10 +61,13 @@ impl Trial {
     /// The document's shapes, from the bottom to the top.
     pub fn elements(&self) -> Vec<Element> {
         let root = Element::parse(self.svg.as_bytes()).unwrap();
-        let groups =
-            root.children.iter().filter_map(|node| node.as_element()).filter(|e| e.name == "g");
-        let children = groups.flat_map(|group| &group.children).filter_map(|n| n.as_element());
-        children.cloned().collect()
+        let inside = |parent: &Element| {
+            Vec::from_iter(parent.children.iter().filter_map(|n| n.as_element().cloned()))
+        };
+        let drawn = inside(&root).into_iter().filter(|element| element.name != "defs");
+        drawn
+            .flat_map(|element| if element.name == "g" { inside(&element) } else { vec![element] })
+            .collect()
     }
 
     /// The outlines as a reader of the document gets them: rounded.

@@ -73,7 +73,9 @@ class Inkscape:
     def run_script(self, document: str, *words: str) -> subprocess.CompletedProcess[str]:
         """Starts the script as Inkscape does. In Inkscape, a message would wait for a click."""
         defaults = "--preset=fast --detail=5 --max-paths=0 --time-limit=60 --keep-original=false"
-        defaults += " --strokes=auto --gradients=auto --primitives=auto --backend=auto"
+        defaults += " --strokes=auto --gradients=auto --primitives=auto --backend=auto --tab=a"
+        defaults += " --mode=auto --colors=0 --palette= --background=keep --layout=auto --trap=0.00"
+        defaults += " --min-size=0 --group=layer"
         script = self.profile / "extensions/livboc/livboc_vectorize.py"
         return subprocess.run(
             ["/usr/bin/python3", script, *defaults.split(), *words, self.save(document)],

@@ -1,6 +1,7 @@
 """In real Inkscape, a bitmap becomes paths and the page looks as it did."""
 
 import re
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -47,6 +48,26 @@ def test_the_page_looks_the_same(inkscape: Inkscape, case: str) -> None:
     outcome = inkscape.vectorize(document(BODIES[case]))
     assert outcome.root.find(".//{*}image") is None
     outcome.assert_same_look()
+
+
+def test_the_controls_reach_the_library(inkscape: Inkscape) -> None:
+    dialog = {
+        "palette": "#000,#f00,#fc0,#08f",
+        "layout": "cutout",
+        "group": "none",
+        "min_size": "2",
+    }
+    root = inkscape.vectorize(document(image()), **dialog).root
+    fills = {
+        re.findall("fill:(#\\w+)", path.attrib["style"])[0] for path in root.iterfind(".//{*}path")
+    }
+    assert fills == {"#000", "#f00", "#fc0", "#08f"}
+
+
+def test_a_colour_profile_is_ignored_as_inkscape_ignores_it(inkscape: Inkscape) -> None:
+    wide = Path("/usr/share/color/icc/ghostscript/rommrgb.icc").read_bytes()
+    href = embed(encode(picture(), icc_profile=wide))
+    inkscape.vectorize(document(image(href=href))).assert_same_look()
 
 
 @pytest.mark.parametrize("fit", ["meet", "slice"])

@@ -115,7 +115,6 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
 
 impl Patch {
     fn new(target: &Bitmap, drawn: &Bitmap, levels: &Levels, component: Component) -> Self {
-        checkpoint();
         let inside = |x, y| levels.get(x, y) == component.level;
         let boundary = Crack::walk(component.first, inside);
         // Only pixels near the boundary count, so that shapes which lie on this one do not tint it.
@@ -129,6 +128,7 @@ impl Patch {
 
         let (mut gain, mut area, mut overlap) = (0.0, 0, 0);
         for span in Crack::enclosed(&boundary) {
+            checkpoint();
             let indices = span.indices(target.width);
             let mut row_gain = 0.0;
             for (&wanted, &shown) in

@@ -92,8 +92,7 @@ impl<'a> Hierarchy<'a> {
         let price =
             |length: f32| thresholds.border * self.job.prices.node * (length + thresholds.overhead);
         let paints = bands::merge_bands(self.job, &self.atoms, &mut graph, price);
-        let mut labels = self.atoms.labels.clone();
-        labels.rename(&graph.homes);
+        let mut labels = self.atoms.labels.renamed(&graph.homes);
         let ramps: Vec<_> = paints
             .iter()
             .map(|paint| paint.unwrap_or(Paint::solid(Color::zeros())).ramp())
