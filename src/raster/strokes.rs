@@ -9,8 +9,7 @@ use super::{Backend, Evaluation, Rendering, Request, SegmentTerms, by_shape, coo
 use crate::scene::{Shape, Source};
 
 /// Hands `B` the outline of each stroke, and carries its terms back to the centre line and the
-/// width. A stroke's own fill is not drawn, and [`Evaluation::edges`] holds only below the first
-/// stroke.
+/// width. A stroke's own fill is not drawn.
 pub(crate) struct Stroking<B>(pub B);
 
 impl<B: Backend> Backend for Stroking<B> {
@@ -21,8 +20,11 @@ impl<B: Backend> Backend for Stroking<B> {
             return evaluation;
         }
         let (mut segments, mut sources) = (Vec::new(), sources.iter());
+        // For each segment that was drawn: the one that it stands for, and which stretch of that.
+        let mut origins = Vec::new();
         for (index, terms) in by_shape(&filled, &evaluation.segments).into_iter().enumerate() {
             let Some(stroke) = shapes[index].stroke else {
+                origins.extend((segments.len()..).take(terms.len()).map(|own| (own, None)));
                 segments.extend(terms);
                 continue;
             };
@@ -34,6 +36,7 @@ impl<B: Backend> Backend for Stroking<B> {
                 let (block, gradient) =
                     (SMatrix::<f32, 8, 8>::from(terms.block), SVector::from(terms.gradient));
                 let jacobian = jacobian(source);
+                origins.push((first + source.segment, Some(&source.t)));
                 segments[first + source.segment].add(&SegmentTerms {
                     gradient: jacobian.tr_mul(&gradient).into(),
                     block: jacobian.tr_mul(&(block * jacobian)).into(),
@@ -46,6 +49,15 @@ impl<B: Backend> Backend for Stroking<B> {
                 own.stiffness += 0.5 * widening.dot(&(block * widening));
             }
         }
+        evaluation.edges.retain_mut(|edge| {
+            let (segment, stretch) = origins[edge.segment as usize];
+            edge.segment = segment as u32;
+            let Some(t) = stretch else { return true };
+            // The side that runs backwards faces the other way, and a cap or a join faces none.
+            let run = (t.end - t.start) as f32;
+            (edge.t, edge.pull) = (t.start as f32 + edge.t * run, edge.pull * run.signum());
+            run != 0.0
+        });
         Evaluation { segments, ..evaluation }
     }
 
