@@ -1,6 +1,6 @@
 //! Ribbons come back as centre lines with a width.
 
-use ivboc::kurbo::{ParamCurve, Point};
+use ivboc::kurbo::{BezPath, ParamCurve, ParamCurveNearest, PathSeg, Point};
 use ivboc::{Cap, Join, Paint, Rgba};
 
 use crate::outline::number;
@@ -72,6 +72,20 @@ fn lines_run_on_through_crossings_and_end_at_branches() {
         assert_eq!((lines.stroke.is_some(), lines.nodes()), (true, sides), "{}", trial.svg);
         trial.assert_matches(&drawing, FLOOR);
     });
+}
+
+#[test]
+fn a_branch_keeps_its_curve_up_to_the_line_that_it_joins_at_a_tangent() {
+    let data = "M8.6 46V14A8 8 0 0 1 16.6 6H52A4 4 0 0 1 56 10V52A4 4 0 0 1 52 56H18.6\
+                A10 10 0 0 1 8.6 46A10 10 0 0 1 18.6 36H56";
+    let drawing = format!(r#"<path d="{data}" fill="none" stroke="black" stroke-width="6"/>"#);
+    let trial = Trial::of_drawing(&on_nothing(&drawing));
+    let [lines] = trial.shapes();
+    let drawn = BezPath::from_svg(data).unwrap();
+    for point in lines.path().segments().flat_map(|side| [0.25, 0.5, 0.75].map(|t| side.eval(t))) {
+        let is_near = |side: PathSeg| side.nearest(point, 1e-6).distance_sq.sqrt() < NODE_TOLERANCE;
+        assert!(drawn.segments().any(is_near), "{point:?} strays in {}", trial.svg);
+    }
 }
 
 #[test]

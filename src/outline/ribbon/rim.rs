@@ -14,6 +14,10 @@ const PIVOT: f64 = 0.35;
 /// A greater turn between neighbours, as a cosine, is a corner.
 const CORNER: f64 = 0.9;
 
+/// A branch this near to another line, in px, has joined it. Nearer, their edges would share
+/// pixels, whose coverage the rasterizer counts twice.
+const MERGED: f64 = 0.4;
+
 /// A point with a unit direction of travel.
 #[derive(Clone, Copy)]
 pub(super) struct Pose {
@@ -128,22 +132,40 @@ impl Rim {
         let grid = Grid::new(centres.iter().map(|centre| centre.point), reach + 1.0);
         let (mut taken, mut kept) = (vec![false; centres.len()], Vec::new());
         for run in runs {
-            let is_known = |own: &Pose| {
-                grid.near(own.point).any(|index| {
-                    let (other, offset) = (centres[index], centres[index].point - own.point);
-                    taken[index]
-                        && other.direction.dot(own.direction) < -0.7
-                        && own.direction.dot(offset).abs() < 1.2
-                        && own.direction.cross(offset).abs() < reach
-                })
+            // How far each centre lies beside one that the other side has told of, if that is near.
+            let gap = |own: &Pose| {
+                let others =
+                    grid.near(own.point).filter(|&index| taken[index]).map(|index| centres[index]);
+                let facing = others.filter(|other| other.direction.dot(own.direction) < -0.7);
+                let offsets = facing.map(|other| (other.direction, other.point - own.point));
+                offsets
+                    .filter(|(_, offset)| own.direction.dot(*offset).abs() < 1.2)
+                    .map(|(direction, offset)| direction.cross(offset).abs())
+                    .fold(f64::INFINITY, f64::min)
             };
-            let is_long = |part: &&[Pose]| {
-                part.len() > 2
-                    && part[0].point.distance(part[part.len() / 2].point) > 0.2 * self.radius
-            };
-            kept.extend(centres[run.clone()].split(is_known).filter(is_long).map(<[_]>::to_vec));
+            let poses = &centres[run.clone()];
+            let (gaps, mut end) = (Vec::from_iter(poses.iter().map(gap)), 0);
+            for part in gaps.chunk_by(|a, b| (*a < reach) == (*b < reach)) {
+                let start = end;
+                end += part.len();
+                let half = poses[start].point.distance(poses[start + part.len() / 2].point);
+                if part[0] >= reach && part.len() > 2 && half > 0.2 * self.radius {
+                    let before = merging(gaps[..start].iter().rev(), reach);
+                    kept.push(poses[start - before..end + merging(&gaps[end..], reach)].to_vec());
+                }
+            }
             taken[run].fill(true);
         }
         kept
     }
+}
+
+/// For how many of these gaps a branch still closes in on the line that it joins at a tangent. It
+/// is none if the line was not met from the side, at about `reach`.
+fn merging<'a>(gaps: impl IntoIterator<Item = &'a f64>, reach: f64) -> usize {
+    let mut gaps = gaps.into_iter().peekable();
+    let from_aside = gaps.peek().is_some_and(|&&first| first > 0.4 * reach);
+    let mut last = reach;
+    gaps.take_while(|&&gap| from_aside && gap < std::mem::replace(&mut last, gap) && gap > MERGED)
+        .count()
 }
