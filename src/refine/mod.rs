@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::job::Job;
 use crate::raster::{Evaluation, SegmentTerms, Spring, by_shape};
-use crate::scene::Shape;
+use crate::scene::{Contour, Shape};
 
 pub(crate) use adam::{LowestErrors, adam};
 
@@ -77,16 +77,21 @@ pub(crate) fn move_outline(
     width: Spring,
     damping: f64,
 ) {
-    let canvas = job.bitmap.window().rect();
     for (contour, terms) in shape.contours_with(terms) {
-        match contour.primitive {
-            Some(primitive) => primitive::step(contour, primitive, terms, canvas, damping),
-            None => newton::step(contour, terms, canvas, damping),
-        }
+        move_contour(job, contour, terms, damping);
     }
     if let Some(stroke) = &mut shape.stroke {
         let change =
             f64::from(width.pull) / (f64::from(width.stiffness) * (1.0 + 0.01 * damping) + 1e-3);
         stroke.width += change.clamp(-0.3 * stroke.width, 0.5);
+    }
+}
+
+/// One damped step of a contour.
+pub(crate) fn move_contour(job: &Job, contour: &mut Contour, terms: &[SegmentTerms], damping: f64) {
+    let canvas = job.bitmap.window().rect();
+    match contour.primitive {
+        Some(primitive) => primitive::step(contour, primitive, terms, canvas, damping),
+        None => newton::step(contour, terms, canvas, damping),
     }
 }
