@@ -1,4 +1,4 @@
-//! Brings back the corners that the pixels have blunted.
+//! Brings back the corners that the pixels have blunted, sharp or round.
 
 use kurbo::{CubicBez, ParamCurve, Point, Rect, Vec2};
 use rayon::prelude::*;
@@ -11,6 +11,9 @@ const BLUNT: f32 = 2.0;
 /// How far a corner may lie from the side that it replaces, in lengths of the longest such side.
 const TIP: f64 = 2.5;
 
+/// The sides of a rounded corner are this many times as long as its arc.
+const LONG: f64 = 4.0;
+
 /// A short side that gives way to the crossing of its neighbours.
 struct Corner {
     index: usize,
@@ -20,7 +23,7 @@ struct Corner {
 }
 
 /// Replaces each short side by one sharp node, where that lowers the objective. All are tried in
-/// one drawing, and each is judged by the pixels around it.
+/// one drawing, and each is judged by the pixels around it. One that stays blunt is rounded.
 pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     let longest = f64::from(BLUNT * job.prices.edge_width());
     let mut corners: Vec<Vec<_>> = shapes
@@ -34,11 +37,14 @@ pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     let mut trial = shapes.to_vec();
     apply(&mut trial, &corners);
     let [before, after] = [&*shapes, &trial].map(|shapes| job.backend.render(shapes).image);
-    corners.par_iter_mut().flatten().for_each(|corners| {
-        corners.retain(|corner| {
-            job.bitmap.error(&after, corner.bounds)
-                < job.bitmap.error(&before, corner.bounds) + job.prices.corner()
-        });
+    shapes.par_iter_mut().zip(&mut corners).for_each(|(shape, corners)| {
+        for (contour, corners) in shape.contours.iter_mut().zip(corners) {
+            let is_blunt = |corner: &mut Corner| {
+                job.bitmap.error(&after, corner.bounds)
+                    >= job.bitmap.error(&before, corner.bounds) + job.prices.corner()
+            };
+            corners.extract_if(.., is_blunt).for_each(|corner| round(contour, &corner));
+        }
     });
     apply(shapes, &corners);
 }
@@ -71,6 +77,21 @@ fn corners(contour: &Contour, longest: f64) -> Vec<Corner> {
         Vec::new()
     } else {
         (0..count).filter(is_short).filter_map(corner).collect()
+    }
+}
+
+/// Makes an arc of a line that cuts off a corner between long sides. At this size the pixels do not
+/// tell the two apart, and artists draw far more arcs.
+fn round(contour: &mut Contour, &Corner { index, point, .. }: &Corner) {
+    let (previous, next) = (contour.previous(index), contour.next(index));
+    let [before, side, after] = [previous, index, next].map(|index| contour.cubic(index));
+    let is_ahead = (point - side.p0).dot(before.p3 - before.p2) > 0.0
+        && (side.p3 - point).dot(after.p1 - after.p0) > 0.0;
+    let is_small = LONG * rough_length(&side) < rough_length(&before).min(rough_length(&after));
+    if contour.segments[index].handles.is_none() && is_ahead && is_small {
+        let handles = Some([side.p0, side.p3].map(|end| end.lerp(point, 0.5)));
+        contour.segments[index] = Segment { start: side.p0, handles, smooth: true };
+        contour.segments[next].smooth = true;
     }
 }
 

@@ -48,12 +48,9 @@ pub(crate) fn straighten(job: &Job, shapes: &mut [Shape], evaluation: &Evaluatio
     });
 }
 
-/// Makes the joints smooth where a common tangent costs little, in one step of refinement. A slight
-/// kink is never meant: if smoothing it costs much, a curve beside it gets a node to make up for
-/// that.
+/// Makes the joints smooth where a common tangent costs little, in one step of refinement.
 pub(crate) fn smooth_joints(job: &Job, shapes: &mut Vec<Shape>, evaluation: &Evaluation) {
-    let strained = for_each_contour(job, shapes, evaluation, |contour, terms| {
-        let mut strained = Vec::new();
+    for_each_contour(job, shapes, evaluation, |contour, terms| {
         // The square of the angle by which a segment's end turns for one unit of error.
         let give = |contour: &Contour, index: usize, angle: f64| {
             let cubic = contour.cubic(index);
@@ -67,7 +64,7 @@ pub(crate) fn smooth_joints(job: &Job, shapes: &mut Vec<Shape>, evaluation: &Eva
             let previous = contour.previous(index);
             let (before, after) = (contour.cubic(previous), contour.cubic(index));
             let sides = [before.p3 - before.p2, after.p1 - after.p0];
-            let angle = turn(sides[0], sides[1]);
+            let angle = contour.turn_at(index);
             let can_bend =
                 [previous, index].iter().any(|&side| contour.segments[side].handles.is_some());
             let shows = [previous, index].iter().all(|&side| terms[side].stiffness() > SHOWS);
@@ -80,33 +77,12 @@ pub(crate) fn smooth_joints(job: &Job, shapes: &mut Vec<Shape>, evaluation: &Eva
             let is_smooth = can_bend
                 && shows
                 && sides.iter().all(|side| side.hypot2() > 0.04)
-                && angle < if is_cheap { SHARPEST } else { SLIGHT };
+                && is_cheap
+                && angle < SHARPEST;
             contour.segments[index].smooth = is_smooth;
-            if is_smooth && !is_cheap {
-                let length = |side: usize| {
-                    contour.segments[side]
-                        .handles
-                        .map_or(0.0, |_| rough_length(&contour.cubic(side)))
-                };
-                let side = if length(previous) > length(index) { previous } else { index };
-                // Beside a line, a short bend makes up for it by sliding its knot along that line.
-                let curve = contour.cubic(side);
-                let can_slide = length(previous).min(length(index)) == 0.0
-                    && (curve.p1 - curve.p0).normalize().dot((curve.p3 - curve.p2).normalize())
-                        > -0.2;
-                strained.extend((!can_slide).then_some(side));
-            }
         }
-        strained
     });
     *shapes = refine::step(job, shapes, evaluation, 1.0);
-    for (contour, mut strained) in
-        shapes.iter_mut().flat_map(|shape| &mut shape.contours).zip(strained)
-    {
-        strained.sort_unstable();
-        strained.dedup();
-        strained.into_iter().rev().for_each(|index| contour.halve(index));
-    }
 }
 
 /// Edits each contour that is free to change. Returns one result for every contour there is.

@@ -1,9 +1,11 @@
 //! Local changes that lower the objective, or make the drawing simpler at next to no cost.
 
 mod align;
+mod bend;
 mod corners;
 mod gather;
 mod joints;
+mod kinks;
 mod mirror;
 mod outlined;
 mod palette;
@@ -15,6 +17,7 @@ pub(crate) use align::{align_lines, align_primitives};
 pub(crate) use corners::sharpen_corners;
 pub(crate) use gather::gather;
 pub(crate) use joints::{smooth_joints, straighten};
+pub(crate) use kinks::remove_kinks;
 pub(crate) use mirror::mirror;
 pub(crate) use outlined::{fill_strokes, stroke_rims};
 pub(crate) use palette::share_colors;

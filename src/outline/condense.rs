@@ -1,8 +1,8 @@
 //! Prepares a loop of samples for the fit: weighs them, and leaves fewer where they say the same.
 
-use kurbo::{Point, Vec2};
+use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 
-use super::samples::Sample;
+use super::samples::{Sample, outwards};
 use crate::objective::Prices;
 use crate::scene::with_next;
 
@@ -26,10 +26,17 @@ const HALF_RIPPLE: f32 = 0.018;
 
 /// A point of a track.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(crate) struct Mark {
     pub point: Point,
     /// The squared error for straying 1 px from it; zero where it is hidden.
     pub weight: f32,
+}
+
+impl Mark {
+    /// How far it lies outside a cubic, in px, across the place `t`.
+    pub fn outside(&self, cubic: &CubicBez, t: f64) -> f64 {
+        outwards(cubic.deriv().eval(t).to_vec2()).dot(self.point - cubic.eval(t))
+    }
 }
 
 pub(super) fn condense(samples: &[Sample], prices: Prices) -> Vec<Mark> {

@@ -25,18 +25,19 @@ use crate::bitmap::{Bitmap, Crack, Span};
 use crate::job::Job;
 use crate::propose::contours::Patch;
 use crate::propose::hairlines::Hairline;
-use crate::raster::Request;
 use crate::scene::{Cap, Color, Contour, Join, Paint, Segment, Shape, Stroke};
 use crate::stack::Cover;
 use bridge::Shelter;
 use knots::Link;
-use resample::Evidence;
-use samples::{Sample, Sides, outwards};
+use samples::{Sample, Sides};
 use track::Track;
 
 use uncross::uncross;
 
+pub(crate) use condense::Mark;
+pub(crate) use resample::Evidence;
 pub(crate) use ribbon::{Ribbon, ribbon_width};
+pub(crate) use samples::outwards;
 pub(crate) use stacked::trace;
 
 /// A hairline whose ends are this near, in px, is closed.
@@ -112,12 +113,9 @@ pub(crate) fn trace_lines(job: &Job, lines: &[Hairline]) -> Vec<Shape> {
 
 /// Chooses the knots of refined fills afresh. Any strokes must lie above them all.
 pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
-    let Job { bitmap, backend, .. } = *job;
-    let evaluation =
-        backend.evaluate(shapes, &Request { edges: true, ..Request::over(bitmap.window()) });
     let fills = shapes.partition_point(|shape| shape.stroke.is_none());
-    let evidence = Evidence::new(&shapes[..fills], &evaluation.edges);
-    let cover = Cover::of_drawing(shapes, backend.render(shapes).owners);
+    let evidence = Evidence::new(job, shapes);
+    let cover = Cover::of_drawing(shapes, job.backend.render(shapes).owners);
     let mut count = 0;
     let mut number = |contour: &Contour| {
         count += contour.segments.len();

@@ -3,10 +3,12 @@
 //! Unlike samples from the pixels alone, these know that a corner is sharp, how wide a hairline is,
 //! and how much each stretch really shows.
 
-use kurbo::{ParamCurve, Point, Rect};
+use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Rect};
 
+use super::condense::Mark;
 use super::samples::{Sample, outwards};
-use crate::raster::Edge;
+use crate::job::Job;
+use crate::raster::Request;
 use crate::scene::Shape;
 use crate::stack::Cover;
 
@@ -15,8 +17,11 @@ const SHARED: f32 = 0.001;
 /// A covered sample with less contrast than this is hidden.
 const FAINT: f32 = 0.02;
 
+/// The furthest that a pixel can tell an outline to move, in px: half its diagonal.
+const FARTHEST: f32 = 0.7;
+
 /// Evenly spaced places on every segment of a stack, with the edges' evidence shared among them.
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     /// For each segment, its first place; then the total. Each segment has both its ends.
     starts: Vec<usize>,
     /// Stiffness and pull at each place.
@@ -24,14 +29,15 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub fn new(shapes: &[Shape], edges: &[Edge]) -> Self {
+    pub fn new(job: &Job, shapes: &[Shape]) -> Self {
+        let request = Request { edges: true, ..Request::over(job.bitmap.window()) };
         let mut starts = vec![0];
         for cubic in shapes.iter().flat_map(Shape::cubics) {
             let length = crate::scene::rough_length(&cubic);
             starts.push(starts[starts.len() - 1] + length.round().max(1.0) as usize + 1);
         }
         let mut sums = vec![[0.0; 2]; starts[starts.len() - 1]];
-        for edge in edges.iter().filter(|edge| edge.segment as usize + 1 < starts.len()) {
+        for edge in job.backend.evaluate(shapes, &request).edges {
             let (start, end) = (starts[edge.segment as usize], starts[edge.segment as usize + 1]);
             let place = edge.t * (end - start - 1) as f32;
             let before = (place as usize).min(end - start - 2);
@@ -44,9 +50,21 @@ impl Evidence {
         Self { starts, sums }
     }
 
+    /// Where the segment of this number should lie, each with its t, from 0 to 1.
+    pub fn marks(&self, segment: usize, cubic: CubicBez) -> Vec<(f64, Mark)> {
+        let (sums, speeds) =
+            (&self.sums[self.starts[segment]..self.starts[segment + 1]], cubic.deriv());
+        let mark = |(step, &sum): (usize, &[f32; 2])| {
+            let t = step as f64 / (sums.len() - 1) as f64;
+            let normal = outwards(speeds.eval(t).to_vec2());
+            (t, Mark { point: cubic.eval(t) + normal * shift(sum), weight: sum[0] })
+        };
+        sums.iter().enumerate().map(mark).collect()
+    }
+
     /// The samples of the contour whose segments are numbered from `first`. `opacity` is its
     /// paint's.
-    pub fn samples(
+    pub(super) fn samples(
         &self,
         contour: &crate::scene::Contour,
         first: usize,
@@ -85,9 +103,13 @@ impl Evidence {
             if contrast < FAINT && (is_covered(point) || is_covered(point + 0.5 * normal)) {
                 return Sample { point, contrast: None };
             }
-            let shift = (pull / (stiffness + 1e-4)).clamp(-0.7, 0.7);
-            Sample { point: point + normal * f64::from(shift), contrast: Some(contrast) }
+            Sample { point: point + normal * shift([stiffness, pull]), contrast: Some(contrast) }
         };
         (0..count).map(sample).collect()
     }
+}
+
+/// How far outwards a place should move, in px.
+fn shift([stiffness, pull]: [f32; 2]) -> f64 {
+    (pull / (stiffness + 1e-4)).clamp(-FARTHEST, FARTHEST).into()
 }

@@ -33,7 +33,7 @@ pub(super) trait Sides {
 }
 
 /// The unit normal that points away from the inside, for a direction of travel.
-pub(super) fn outwards(tangent: Vec2) -> Vec2 {
+pub(crate) fn outwards(tangent: Vec2) -> Vec2 {
     Vec2::new(tangent.y, -tangent.x) / tangent.hypot2().sqrt().max(1e-9)
 }
 

@@ -4,7 +4,7 @@ use std::iter::once;
 
 use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveArea, PathEl, Point, Rect, Vec2};
 
-use super::Primitive;
+use super::{Primitive, turn};
 
 /// One side of a contour. It ends where the next one starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,11 +105,31 @@ impl Contour {
         Self::new((0..self.segments.len()).rev().map(segment).collect())
     }
 
-    /// Makes two cubics of one, with a smooth joint.
-    pub fn halve(&mut self, index: usize) {
-        let (first, second) = self.cubic(index).subdivide();
-        self.segments[index].handles = Some([first.p1, first.p2]);
-        self.segments.insert(index + 1, Segment { smooth: true, ..Segment::curve(second) });
+    /// Whether two drawn segments meet in a node.
+    pub fn is_joint(&self, node: usize) -> bool {
+        !self.is_open || (1..self.nodes()).contains(&node)
+    }
+
+    /// The angle by which the contour turns in a node, in radians: positive is clockwise on screen.
+    pub fn turn_at(&self, node: usize) -> f64 {
+        let (before, after) = (self.cubic(self.previous(node)), self.cubic(node));
+        turn(before.p3 - before.p2, after.p1 - after.p0)
+    }
+
+    /// Gives a line the handles with which it can bend.
+    pub fn free(&mut self, index: usize) {
+        let cubic = self.cubic(index);
+        self.segments[index].handles = Some([cubic.p1, cubic.p2]);
+    }
+
+    /// Makes two segments of one, with a smooth joint at `t`.
+    pub fn split(&mut self, index: usize, t: f64) {
+        let (whole, cubic) = (self.segments[index], self.cubic(index));
+        let parts = [(0.0..t, whole.smooth), (t..1.0, true)].map(|(range, smooth)| {
+            let CubicBez { p0, p1, p2, .. } = cubic.subsegment(range);
+            Segment { start: p0, handles: whole.handles.map(|_| [p1, p2]), smooth }
+        });
+        self.segments.splice(index..=index, parts);
     }
 
     /// The enclosed area in px², negative for a hole.

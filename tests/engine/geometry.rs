@@ -88,6 +88,39 @@ fn the_joints_of_a_rounded_shape_are_smooth() {
 }
 
 #[test]
+fn a_tight_bend_is_smooth_where_it_meets_a_straighter_side() {
+    let shapes = [
+        "M34 10V39C34 44 31 45 25 44A4 4 0 0 0 25 53C38 55 43 49 43 39V10A4.5 4.5 0 0 0 34 10Z",
+        "M8 30C14 22 24 15 33 9Q36 7 38 11C44 22 50 36 52 50Q52.6 54 48 53C34 48 22 43 9 35Q6 33 8 30Z",
+        "M10.4 8.3H52.1A2 2 0 0 1 53.9 11.2L34 53.5A2 2 0 0 1 30.4 53.6L8.6 11.2A2 2 0 0 1 10.4 8.3Z",
+    ];
+    check_each(
+        shapes.into_iter().flat_map(|data| [(data, "#000"), (data, "#7b5")]),
+        |(data, fill)| {
+            let drawing = on_white(&format!(r#"<path d="{data}" fill="{fill}"/>"#));
+            let trial = Trial::with_option(&drawing, "strokes", "never");
+            let [_, shape] = trial.shapes();
+            let turns = turns(&shape.path());
+            assert!(
+                turns.iter().all(|&turn| turn <= KINK_TOLERANCE),
+                "{turns:.1?} in {}",
+                trial.svg
+            );
+            trial.assert_matches(&drawing, SHAPE_FLOOR);
+        },
+    );
+}
+
+#[test]
+fn a_blunt_corner_between_lines_stays_a_corner() {
+    let corners = [(6.3, 30.2), (31.6, 22.4), (57.5, 30.7), (50.2, 56.1), (12.4, 55.3)];
+    let points = corners.map(|(x, y)| format!("{x} {y}")).join(" ");
+    let trial = Trial::of_drawing(&on_white(&format!(r#"<polygon points="{points}"/>"#)));
+    let [_, shape] = trial.shapes();
+    assert_polygon(&shape.path(), &corners);
+}
+
+#[test]
 fn a_rounded_shape_matches_its_drawing_when_magnified() {
     check_each(ROUNDED_SHAPES, |body| {
         let drawing = on_white(body);
