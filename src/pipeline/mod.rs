@@ -86,6 +86,9 @@ fn complete(
     }
     add_layers(job, &mut shapes, effort, rng);
     control.report("refining", 0.85);
+    if effort.refits > 0 && !control.should_stop() {
+        edit::remove_kinks(job, &mut shapes);
+    }
     let evaluation = match effort.last_sweeps {
         0 => job.evaluate(&shapes),
         sweeps => finish(job, &mut shapes, sweeps),
