@@ -7,6 +7,7 @@
 mod bridge;
 mod condense;
 mod knots;
+mod lined;
 mod primitives;
 mod resample;
 mod ribbon;
@@ -29,6 +30,7 @@ use crate::scene::{Cap, Color, Contour, Join, Paint, Segment, Shape, Stroke};
 use crate::stack::Cover;
 use bridge::Shelter;
 use knots::Link;
+use lined::Lined;
 use samples::{Sample, Sides};
 use track::Track;
 
@@ -96,9 +98,11 @@ pub(crate) fn trace_patches(job: &Job, drawn: &Bitmap, patches: &[Patch]) -> Vec
 pub(crate) fn trace_lines(job: &Job, lines: &[Hairline]) -> Vec<Shape> {
     let shapes = lines.par_iter().filter_map(|line| {
         let samples = Vec::from_iter(
-            line.points.iter().map(|&point| Sample { point, contrast: Some(line.contrast) }),
+            line.points
+                .iter()
+                .map(|&(point, say)| Sample { point, contrast: Some(say * line.contrast) }),
         );
-        let is_closed = line.points[0].distance(line.points[samples.len() - 1]) < CLOSED;
+        let is_closed = samples[0].point.distance(samples[samples.len() - 1].point) < CLOSED;
         let contour = if is_closed {
             fit(job, &samples, None, Pass::Refined)?
         } else {
@@ -116,6 +120,7 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
     let fills = shapes.partition_point(|shape| shape.stroke.is_none());
     let evidence = Evidence::new(job, shapes);
     let cover = Cover::of_drawing(shapes, job.backend.render(shapes).owners);
+    let lined = Lined::new(&shapes[fills..]);
     let mut count = 0;
     let mut number = |contour: &Contour| {
         count += contour.segments.len();
@@ -131,13 +136,14 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
         .with_max_len(1)
         .for_each(|(index, (shape, firsts))| {
             let contours = shape.contours.par_iter().zip(firsts).filter_map(|(contour, first)| {
-                let samples = evidence.samples(
+                let mut samples = evidence.samples(
                     contour,
                     first,
                     index as u32,
                     &cover,
                     shape.paint.stops()[0].color.0[3],
                 );
+                lined.discount(&mut samples);
                 fit(job, &samples, Shelter::new(&cover, index as u32, &samples), Pass::Refined)
             });
             shape.contours = contours.collect();

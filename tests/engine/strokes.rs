@@ -4,8 +4,8 @@ use ivboc::kurbo::{BezPath, ParamCurve, ParamCurveNearest, PathSeg, Point};
 use ivboc::{Cap, Join, Paint, Rgba};
 
 use crate::outline::number;
-use crate::pictures::{BLACK, on_nothing, on_white};
-use crate::trial::{Trial, check_each, color};
+use crate::pictures::{BLACK, WHITE, on_nothing, on_white};
+use crate::trial::{Trial, check_each, color, difference};
 
 /// A width or a radius, in px.
 const TOLERANCE: f64 = 0.05;
@@ -13,6 +13,8 @@ const TOLERANCE: f64 = 0.05;
 const NODE_TOLERANCE: f64 = 0.2;
 /// Against the drawing, magnified, in dB.
 const FLOOR: f64 = 38.0;
+/// More would follow the ripple of the pixel grid.
+const MOST_HAIRLINE_NODES: usize = 6;
 
 fn stroked(data: &str, width: f64, cap: &str, join: &str) -> String {
     on_white(&format!(
@@ -92,12 +94,49 @@ fn a_branch_keeps_its_curve_up_to_the_line_that_it_joins_at_a_tangent() {
 fn a_hairline_stays_whole_and_as_dark() {
     check_each([0.3, 0.6, 0.9, 1.5], |width| {
         let trial = Trial::of_drawing(&stroked("M6 52C20 6 40 8 58 44", width, "round", "round"));
-        let [_, line] = trial.shapes();
-        let stroke = line.stroke.expect(&trial.svg);
-        assert_eq!(line.path().to_svg().matches('M').count(), 1, "{}", trial.svg);
-        assert!((stroke.width - width).abs() <= 2.0 * TOLERANCE, "{}", trial.svg);
-        assert!(crate::trial::difference(color(line), BLACK) <= 32, "{}", trial.svg);
+        let [_, _] = trial.shapes();
+        assert_hairline(&trial, width, BLACK);
     });
+}
+
+#[test]
+fn a_light_hairline_stays_whole_and_as_light() {
+    check_each([(0.4, "#000"), (0.7, "#1e3a6e"), (0.6, "none")], |(width, ground)| {
+        let trial = Trial::of_drawing(&on_nothing(&format!(
+            r#"<rect width="64" height="64" fill="{ground}"/>
+            <path d="M6 52C20 6 40 8 58 44" fill="none" stroke="white" stroke-width="{width}"/>"#
+        )));
+        assert_eq!(
+            trial.scene.shapes().count(),
+            1 + usize::from(ground != "none"),
+            "{}",
+            trial.svg
+        );
+        assert_hairline(&trial, width, WHITE);
+    });
+}
+
+#[test]
+fn a_hairline_around_a_fill_stays_whole() {
+    check_each([(0.3, "#c1e339"), (0.5, "#fff"), (0.5, "none")], |(width, ground)| {
+        let trial = Trial::of_drawing(&on_nothing(&format!(
+            r##"<rect width="64" height="64" fill="{ground}"/>
+            <ellipse cx="31.4" cy="32.3" rx="25" ry="18" fill="#00b53d" stroke="black" stroke-width="{width}"/>"##
+        )));
+        assert!(trial.scene.shapes().count() <= 3, "{}", trial.svg);
+        assert_hairline(&trial, width, BLACK);
+    });
+}
+
+/// The topmost shape is one unbroken line of few nodes, with this width and colour.
+#[track_caller]
+fn assert_hairline(trial: &Trial, width: f64, ink: [u8; 4]) {
+    let line = trial.scene.shapes().last().unwrap();
+    let stroke = line.stroke.expect(&trial.svg);
+    assert_eq!(line.path().to_svg().matches('M').count(), 1, "{}", trial.svg);
+    assert!(line.nodes() <= MOST_HAIRLINE_NODES, "{}", trial.svg);
+    assert!((stroke.width - width).abs() <= 2.0 * TOLERANCE, "{}", trial.svg);
+    assert!(difference(color(line), ink) <= 32, "{}", trial.svg);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use kurbo::{Point, Vec2};
 
 use super::ink::{Ink, brightness};
+use crate::bitmap::squared_distance;
 
 /// Ink is summed at these distances across the line, in px.
 const ACROSS: [f64; 7] = [-1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5];
@@ -15,12 +16,21 @@ const CHORD: usize = 3;
 /// The ground under a line may be this much darker than on both sides, in levels over three
 /// channels. More is what is left of a wider line.
 const REMNANT: u32 = 60;
+/// Two sides within this squared distance, in levels, are one ground: it may have a gradient.
+const ALIKE: i32 = 3 * 16 * 16;
+
+/// A line that comes back within a step of its start after this many is closed.
+const LEAST_LOOP: usize = 8;
 
 /// A point on a line, and the width in px that a black line with its ink would have.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub point: Point,
     pub ink: f64,
+}
+
+fn is_loop(steps: &[Step]) -> bool {
+    steps.len() > LEAST_LOOP && steps[0].point.distance_squared(steps[steps.len() - 1].point) < 1.0
 }
 
 impl Ink {
@@ -33,10 +43,13 @@ impl Ink {
             + across
                 * (shares.iter().zip(ACROSS).map(|(share, offset)| share * offset).sum::<f64>()
                     / total.max(1e-9));
-        let [left, middle, right] = [-2.5, 0.0, 2.5].map(|offset| {
-            self.index(point + across * offset).map(|index| brightness(self.ground.pixels[index]))
-        });
-        (middle? + REMNANT >= left.min(right).unwrap_or(0))
+        let grounds = [-2.5, 0.0, 2.5]
+            .map(|offset| Some(self.ground.pixels[self.index(point + across * offset)?]));
+        let is_on_one_ground = grounds[0]
+            .zip(grounds[2])
+            .is_some_and(|(left, right)| squared_distance(left, right) < ALIKE);
+        let [left, middle, right] = grounds.map(|ground| ground.map(brightness));
+        (middle? + REMNANT >= left.min(right).unwrap_or(0) && (self.with_edges || is_on_one_ground))
             .then_some(Step { point, ink: 0.5 * total })
     }
 
@@ -56,18 +69,28 @@ impl Ink {
         Some((self.centre(self.centre(near, direction)?.point, direction)?, direction))
     }
 
-    /// The steps after `first`, until the line ends or runs into one that is `taken`. They are
-    /// taken in turn.
-    pub fn follow(&self, first: Step, mut direction: Vec2, taken: &mut [bool]) -> Vec<Step> {
+    /// The line through `first`, up to where it ends, closes, or runs into one that is `taken`. Its
+    /// pixels are taken in turn.
+    pub fn follow(&self, first: Step, direction: Vec2, taken: &mut [bool]) -> Vec<Step> {
+        let mut steps = self.walk(first, -direction, taken);
+        steps.reverse();
+        if !is_loop(&steps) {
+            steps.extend(self.walk(first, direction, taken).drain(1..));
+        }
+        steps
+    }
+
+    /// One way from `first`, which comes first.
+    fn walk(&self, first: Step, mut direction: Vec2, taken: &mut [bool]) -> Vec<Step> {
         let (mut steps, mut ink, mut lost) = (vec![first], first.ink, 0);
         while lost <= MOST_LOST {
             let last = steps[steps.len() - 1].point;
             let is_even = |step: &Step| step.ink < EVEN * ink + 0.05 && step.ink > ink / EVEN;
-            // The pixels of the last few steps are this line's own.
+            // A pixel holds two steps at most, so the walk must end.
             let is_new = |step: &Step| {
                 let index = self.index(step.point);
-                index.is_some_and(|index| !taken[index])
-                    || steps.iter().rev().take(2).any(|own| self.index(own.point) == index)
+                let own = steps.iter().rev().take_while(|own| self.index(own.point) == index);
+                index.is_some_and(|index| !taken[index] || own.count() == 1)
             };
             let found = self
                 .centre(last + direction * (lost + 1) as f64, direction)
@@ -78,10 +101,13 @@ impl Ink {
             };
             steps.push(step);
             self.index(step.point).into_iter().for_each(|index| taken[index] = true);
+            if is_loop(&steps) {
+                break;
+            }
             let chord = step.point - steps[steps.len().saturating_sub(CHORD + 1)].point;
             direction = (chord + direction * 0.5).normalize();
             (ink, lost) = (ink + (step.ink - ink) / steps.len().min(16) as f64, 0);
         }
-        steps.split_off(1)
+        steps
     }
 }

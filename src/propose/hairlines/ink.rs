@@ -3,22 +3,32 @@
 use kurbo::Point;
 use rayon::prelude::*;
 
+use super::edge;
 use crate::bitmap::{Bitmap, pixel_at};
 
 /// A ground darker than this, in levels over three channels, is taken to be this bright.
 const DARKEST: u32 = 96;
 
 pub(super) struct Ink {
-    /// The picture without its dark features up to 2 px wide: a closing by 3×3 pixels.
+    /// The picture without its dark features up to 2 px wide: a closing by 3×3 pixels, or on an
+    /// edge the mixture of its two sides.
     pub ground: Bitmap,
     /// The share of each pixel that black would have to cover, of 255.
     pub shares: Vec<u8>,
+    /// Whether a line may run along an edge, with another ground on each side.
+    pub with_edges: bool,
 }
 
 /// The colour over white, and the transparency. Ink lowers all four.
 #[inline(always)]
 fn lit([r, g, b, a]: [u8; 4]) -> [u8; 4] {
     [r, g, b, 0].map(|level| level.saturating_add(!a))
+}
+
+/// The inverse of [`lit`].
+#[inline(always)]
+fn unlit([r, g, b, clear]: [u8; 4]) -> [u8; 4] {
+    [r, g, b, u8::MAX].map(|level| level.saturating_sub(clear))
 }
 
 #[inline(always)]
@@ -45,35 +55,36 @@ fn filtered(pixels: &[[u8; 4]], width: usize, pick: impl Fn(u8, u8) -> u8 + Sync
 }
 
 impl Ink {
-    pub fn new(picture: &Bitmap) -> Self {
+    pub fn new(picture: &Bitmap, with_edges: bool) -> Self {
         let Bitmap { width, height, .. } = *picture;
-        let mut pixels: Vec<_> = picture.pixels.par_iter().map(|&pixel| lit(pixel)).collect();
-        pixels = filtered(&pixels, width, u8::max);
-        pixels = filtered(&pixels, width, u8::min);
-        let mut shares = vec![0; pixels.len()];
-        (
-            pixels.par_chunks_mut(width),
-            shares.par_chunks_mut(width),
-            picture.pixels.par_chunks(width),
-        )
-            .into_par_iter()
-            .for_each(|(grounds, shares, row)| {
-                for ((ground, share), &pixel) in grounds.iter_mut().zip(shares).zip(row) {
-                    let [r, g, b, clear] = *ground;
-                    *ground = [
-                        r.saturating_sub(clear),
-                        g.saturating_sub(clear),
-                        b.saturating_sub(clear),
-                        !clear,
-                    ];
-                    if *ground != pixel {
-                        *share = (255 * brightness(*ground).saturating_sub(brightness(pixel))
-                            / brightness(*ground).max(DARKEST))
-                            as u8;
-                    }
+        let seen: Vec<_> = picture.pixels.par_iter().map(|&pixel| lit(pixel)).collect();
+        let closed = filtered(&filtered(&seen, width, u8::max), width, u8::min);
+        let (mut pixels, mut shares) = (picture.pixels.clone(), vec![0; seen.len()]);
+        let rows = (pixels.par_chunks_mut(width), shares.par_chunks_mut(width));
+        rows.into_par_iter().enumerate().for_each(|(y, (grounds, shares))| {
+            let [row, closed_row] = [&seen, &closed].map(|pixels| &pixels[y * width..][..width]);
+            let [above, below] =
+                [y.saturating_sub(1), (y + 1).min(height - 1)].map(|y| picture.row(y));
+            for (x, (&own, &ground)) in row.iter().zip(closed_row).enumerate() {
+                // Across an edge, an inked pixel differs from both of its neighbours.
+                let is_alone = (own != row[x.saturating_sub(1)]
+                    && own != row[(x + 1).min(width - 1)])
+                    || (grounds[x] != above[x] && grounds[x] != below[x]);
+                if own != ground {
+                    let [own, full] = [own, ground].map(|pixel| brightness(unlit(pixel)));
+                    grounds[x] = unlit(ground);
+                    shares[x] = (255 * full.saturating_sub(own) / full.max(DARKEST)) as u8;
                 }
-            });
-        Self { ground: Bitmap { width, height, pixels }, shares }
+                if with_edges
+                    && is_alone
+                    && let Some((ground, ink)) = edge::unmix(&closed, width, [x, y], own)
+                    && (255.0 * ink) as u8 > shares[x]
+                {
+                    (grounds[x], shares[x]) = (unlit(ground), (255.0 * ink) as u8);
+                }
+            }
+        });
+        Self { ground: Bitmap { width, height, pixels }, shares, with_edges }
     }
 
     /// The place of the pixel that holds a point, if that is on the canvas.

@@ -1,8 +1,9 @@
-//! Finds dark lines up to about a pixel wide, and takes them out of the picture.
+//! Finds lines up to about a pixel wide, and takes them out of the picture.
 //!
 //! No pixel has such a line's own colour, so merging by colour would cut it into dashes of many
 //! tints.
 
+mod edge;
 mod follow;
 mod ink;
 
@@ -18,22 +19,28 @@ use ink::Ink;
 const FAINTEST: u8 = 16;
 /// The fewest steps in a line. Shorter ones are mostly the tips of wider shapes.
 const SHORTEST: usize = 20;
+/// The same if it runs into other ink at both ends, which has this share of its own.
+const SHORTEST_LINK: usize = 8;
+const TOUCHING: f64 = 0.4;
 /// The standard deviation of a line's ink may be this share of its mean.
 const UNEVEN: f64 = 0.25;
 /// A line with more ink than this, in px of black, has pixels of its own colour.
 const WIDEST: f64 = 1.15;
+/// So has one that is wider than this, in px, in the colour that it gets.
+const BROADEST: f32 = 1.4;
 /// The sum of the squared shares in which a line's ink falls on the pixels across it: 0.67 for the
 /// finest line, 0.55 at a width of 1 px, and 0.39 at 2 px. Under this, a line is pale and not thin.
 const NARROW: f32 = 0.52;
-/// How much more a line's course weighs than its pixels say: magnified, it is far darker than they
-/// are.
-const MAGNIFIED: f32 = 1.5;
+/// The say of a line's points against that of its pixels: less, since they ripple with the grid.
+const TRUST: f32 = 0.5;
+/// A point this near to the centre of a pixel, in px, has all its ink in that pixel.
+const CENTRED: f64 = 0.04;
 /// It must pay for this many nodes, since parts of it could have been shapes.
 const LEAST_WORTH: f64 = 8.0;
 
 pub(crate) struct Hairline {
-    /// About 1 px apart.
-    pub points: Vec<Point>,
+    /// About 1 px apart, each with its say, up to 1.
+    pub points: Vec<(Point, f32)>,
     pub width: f64,
     pub color: Color,
     /// The squared error for each px of it that strays by 1 px.
@@ -42,7 +49,30 @@ pub(crate) struct Hairline {
 
 /// The lines, and the picture without them; none if there is no line.
 pub(crate) fn find(job: &Job) -> Option<(Vec<Hairline>, Bitmap)> {
-    let (ink, width) = (Ink::new(job.bitmap), job.bitmap.width);
+    let mut rest = job.bitmap.clone();
+    let mut lines = take_dark_lines(job, &mut rest, true);
+    // Light lines are the dark ones of the negative. Along an edge they are mostly highlights, or
+    // seams where the page showed between two shapes.
+    invert(&mut rest);
+    for line in take_dark_lines(job, &mut rest, false) {
+        let color = line.color.xyz().map(|level| 1.0 - level).push(1.0);
+        lines.push(Hairline { color, ..line });
+    }
+    (!lines.is_empty()).then(|| {
+        invert(&mut rest);
+        (lines, rest)
+    })
+}
+
+fn invert(picture: &mut Bitmap) {
+    for [r, g, b, a] in &mut picture.pixels {
+        [r, g, b].into_iter().for_each(|level| *level = a.saturating_sub(*level));
+    }
+}
+
+/// Wipes them out of the picture. `with_edges` is as in [`Ink`].
+fn take_dark_lines(job: &Job, picture: &mut Bitmap, with_edges: bool) -> Vec<Hairline> {
+    let (ink, width) = (Ink::new(picture, with_edges), picture.width);
     let mut seeds: Vec<_> =
         (0..ink.shares.len()).filter(|&index| ink.shares[index] >= FAINTEST).collect();
     seeds.sort_by_key(|&index| std::cmp::Reverse(ink.shares[index]));
@@ -52,21 +82,15 @@ pub(crate) fn find(job: &Job) -> Option<(Vec<Hairline>, Bitmap)> {
         let Some((first, direction)) = (!taken[seed]).then(|| ink.start(centre)).flatten() else {
             continue;
         };
-        let mut steps = ink.follow(first, -direction, &mut taken);
-        steps.reverse();
-        steps.push(first);
-        steps.extend(ink.follow(first, direction, &mut taken));
+        let steps = ink.follow(first, direction, &mut taken);
         around(&ink, &steps, 0.9).into_iter().for_each(|index| taken[index] = true);
-        if let Some(line) = line(job, &ink, &steps) {
+        if let Some(line) = line(job, picture, &ink, &steps) {
             lines.push(line);
             wiped.extend(around(&ink, &steps, 1.5));
         }
     }
-    (!lines.is_empty()).then(|| {
-        let mut rest = job.bitmap.clone();
-        wiped.into_iter().for_each(|index| rest.pixels[index] = ink.ground.pixels[index]);
-        (lines, rest)
-    })
+    wiped.into_iter().for_each(|index| picture.pixels[index] = ink.ground.pixels[index]);
+    lines
 }
 
 /// The pixels whose centres lie within `reach` px of the line through the steps.
@@ -88,38 +112,72 @@ fn around(ink: &Ink, steps: &[Step], reach: f64) -> Vec<usize> {
     indices
 }
 
-/// The line through the steps, if it is long, even and thin enough.
-fn line(job: &Job, ink: &Ink, steps: &[Step]) -> Option<Hairline> {
-    let count = steps.len() as f64;
+/// Whether the steps are long, even and thin enough for a line.
+fn is_line(ink: &Ink, steps: &[Step]) -> bool {
+    if steps.len() < SHORTEST_LINK {
+        return false;
+    }
+    let (count, last) = (steps.len() as f64, steps.len() - 1);
     let mean = steps.iter().map(|step| step.ink).sum::<f64>() / count;
     let variance = steps.iter().map(|step| (step.ink - mean).powi(2)).sum::<f64>() / count;
-    if steps.len() < SHORTEST || variance > (UNEVEN * mean).powi(2) || mean > WIDEST {
+    let runs_into_ink = |ends: [usize; 2]| {
+        let [end, before] = ends.map(|index| steps[index].point);
+        let beyond = |distance: f64| ink.at(end + (end - before).normalize() * distance);
+        beyond(1.0).min(beyond(2.0)) > TOUCHING * mean
+    };
+    (steps.len() >= SHORTEST || [[0, 2], [last, last - 2]].into_iter().all(runs_into_ink))
+        && variance <= (UNEVEN * mean).powi(2)
+        && mean <= WIDEST
+}
+
+/// The line through the steps, if that is what they are, and it pays.
+fn line(job: &Job, picture: &Bitmap, ink: &Ink, steps: &[Step]) -> Option<Hairline> {
+    if !is_line(ink, steps) {
         return None;
     }
-    let (mut grounds, mut changes, mut total, mut error) =
-        (Color::zeros(), Color::zeros(), 0.0, 0.0);
+    let (mut grounds, mut changes) = (Color::zeros(), Color::zeros());
+    let (mut shares, mut total, mut error) = (0.0, 0.0, 0.0);
     for index in around(ink, steps, 1.5) {
-        let [ground, seen] = [&ink.ground, job.bitmap].map(|bitmap| color_of(bitmap.pixels[index]));
+        let [ground, seen] = [&ink.ground, picture].map(|bitmap| color_of(bitmap.pixels[index]));
         let change = seen - ground;
-        (grounds, total) = (grounds + ground * change.norm(), total + change.norm());
+        let share = f32::from(ink.shares[index]);
+        (grounds, shares, total) =
+            (grounds + ground * share, shares + share, total + change.norm());
         (changes, error) = (changes + change, error + change.norm_squared());
     }
     // Width and colour trade against each other. The line is taken to be as thin as it can be:
     // opaque, or else with one channel at zero.
     let length: f64 = steps.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum();
-    let (ground, change) = (grounds / total, changes / length as f32);
+    let (ground, change) = (grounds / shares, changes / length as f32);
     let least = (0..3)
         .map(|channel| -change[channel] / ground[channel].max(0.1))
         .fold(change.w / (1.0 - ground.w).max(0.1), f32::max);
     let mut color = ground + change / least;
     color.w = 1.0;
-    let is_narrow = error * length as f32 > NARROW * total * total;
+    let is_narrow = error * length as f32 > NARROW * total * total && least < BROADEST;
     (is_narrow && f64::from(error) > LEAST_WORTH * f64::from(job.prices.node) && least > 0.0).then(
         || Hairline {
-            points: steps.iter().map(|step| step.point).collect(),
+            points: (0..steps.len()).map(|index| placed(steps, index, least.into())).collect(),
             width: least.into(),
             color,
-            contrast: MAGNIFIED * 2.0 * error / length as f32,
+            contrast: TRUST * 2.0 * error / length as f32,
         },
     )
+}
+
+/// Where the line passes a step, and how sure that is. The middle of the ink is drawn to the centres
+/// of pixels: a line that lies in one row could be anywhere in it, and one that lies in two is
+/// within half its width of their border.
+fn placed(steps: &[Step], index: usize, width: f64) -> (Point, f32) {
+    let run = steps[(index + 2).min(steps.len() - 1)].point - steps[index.saturating_sub(2)].point;
+    let (along, aside) = (run.x.abs().max(run.y.abs()), run.x.abs().min(run.y.abs()));
+    let spread = (width + aside / along).min(1.0);
+    let mut point = steps[index].point;
+    let across = if run.x.abs() > run.y.abs() { &mut point.y } else { &mut point.x };
+    let from_border = *across - across.round();
+    if from_border.abs() > 0.5 - CENTRED {
+        return (point, spread.powi(3) as f32);
+    }
+    *across -= (1.0 - spread) * from_border;
+    (point, 1.0)
 }
