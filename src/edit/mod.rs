@@ -2,6 +2,7 @@
 
 mod align;
 mod bend;
+mod blends;
 mod corners;
 mod gather;
 mod joints;
@@ -14,6 +15,7 @@ mod prune;
 mod strokes;
 
 pub(crate) use align::{align_lines, align_primitives};
+pub(crate) use blends::drop_blends;
 pub(crate) use corners::sharpen_corners;
 pub(crate) use gather::gather;
 pub(crate) use joints::{smooth_joints, straighten};

@@ -12,7 +12,7 @@ use crate::raster::Cpu;
 use crate::refine::{self, LowestErrors};
 use crate::scene::{Paint, Rgba, Shape};
 use crate::stack::Stack;
-use crate::{Strokes, outline};
+use crate::{Strokes, edit, outline};
 
 /// No more layers are tried after this many in a row have found nothing to add.
 const MOST_FAILURES: usize = 3;
@@ -41,7 +41,9 @@ fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
     let shapes_at = |point| {
         let regions = hierarchy.cut(Thresholds::at(point));
         let stack = Stack::new(job, regions);
-        outline::trace(job, &stack)
+        let mut shapes = outline::trace(job, &stack);
+        edit::drop_blends(job, &mut shapes, job.fixed());
+        shapes
     };
     if search == Search::NONE || job.control.should_stop() {
         return shapes_at(Thresholds::START);
@@ -86,7 +88,11 @@ pub(super) fn add_layers(job: &Job, shapes: &mut Vec<Shape>, effort: Effort, rng
                 .for_each(|path| refine::adam(job, shapes, path, &lowest, effort.adam_steps));
             outline::uncross_all(&mut added);
         }
-        failures = if added.is_empty() { failures + 1 } else { 0 };
+        let count = shapes.len();
         shapes.extend(added);
+        if effort.sweeps > 0 {
+            edit::drop_blends(job, shapes, count);
+        }
+        failures = if shapes.len() == count { failures + 1 } else { 0 };
     }
 }

@@ -206,3 +206,12 @@ fn a_symmetric_shape_has_symmetric_nodes() {
         trial.assert_matches(&drawing, SHAPE_FLOOR);
     });
 }
+
+#[test]
+fn a_round_end_in_a_corner_of_the_canvas_leaves_no_speck() {
+    let drawing =
+        on_white(r#"<path d="M2.2 59.6H10V20H40V59.6H50V64H2.2A2.2 2.2 0 0 1 2.2 59.6Z"/>"#);
+    let trial = Trial::of_drawing(&drawing);
+    let [_, _] = trial.shapes();
+    trial.assert_matches(&drawing, SHAPE_FLOOR);
+}
