@@ -1,6 +1,7 @@
 //! Local changes that lower the objective, or make the drawing simpler at next to no cost.
 
 mod align;
+mod arcs;
 mod bend;
 mod blends;
 mod corners;
@@ -15,6 +16,7 @@ mod prune;
 mod strokes;
 
 pub(crate) use align::{align_lines, align_primitives};
+pub(crate) use arcs::find_arcs;
 pub(crate) use blends::drop_blends;
 pub(crate) use corners::sharpen_corners;
 pub(crate) use gather::gather;

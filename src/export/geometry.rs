@@ -8,7 +8,7 @@ use super::{element, set};
 use crate::scene::{Form, Paint, Primitive, Shape};
 
 /// A `circle`, `ellipse` or `rect` where `elements` allows it and the shape is one; otherwise a
-/// `path`.
+/// `path`, with arcs where `elements` allows it.
 pub(super) fn geometry(shape: &Shape, decimals: u32, elements: bool) -> Element {
     // A gradient would turn with its element.
     let is_solid = [Some(shape.paint), shape.fill()]
@@ -22,7 +22,7 @@ pub(super) fn geometry(shape: &Shape, decimals: u32, elements: bool) -> Element 
     {
         return basic_shape(primitive, decimals);
     }
-    let mut path = element("path", [("d", path_data(&shape.path(), decimals))]);
+    let mut path = element("path", [("d", path_data(&shape.path(), decimals, elements))]);
     let types = node_types(shape);
     if types.contains('s') {
         set(&mut path, "sodipodi:nodetypes", types);

@@ -41,7 +41,7 @@ impl Scene {
         };
         let parts = [("line", shape.path()), ("smooth", dots(true)), ("cusp", dots(false))];
         let paths = parts.map(|(class, path)| {
-            format!(r#"<path class="{class}" d="{}"/>"#, path_data(&path, self.decimals))
+            format!(r#"<path class="{class}" d="{}"/>"#, path_data(&path, self.decimals, false))
         });
         format!("<g>{}</g>", paths.concat())
     }

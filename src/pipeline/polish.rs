@@ -39,6 +39,7 @@ pub(super) fn force_strokes(job: &Job, shapes: &mut Vec<Shape>) {
 pub(super) fn finish(job: &Job, shapes: &mut Vec<Shape>, sweeps: usize) -> Evaluation {
     let evaluation = polish(job, shapes, sweeps);
     edit::align_lines(job, shapes, &evaluation);
+    edit::find_arcs(job, shapes, &evaluation);
     edit::align_primitives(job, shapes, &evaluation);
     edit::share_colors(job, shapes, &evaluation);
     edit::mirror(job, shapes, &evaluation);

@@ -1,5 +1,6 @@
 //! Layers, shapes and paints: the data that flows through the stages.
 
+mod arc;
 mod contour;
 mod layers;
 mod moments;
@@ -11,6 +12,7 @@ mod stroke;
 
 use kurbo::{BezPath, CubicBez, Rect};
 
+pub(crate) use arc::Arc;
 pub(crate) use contour::{Contour, Segment, basis, control_box, flat_steps, rough_length};
 pub(crate) use moments::{Moments, OPAQUE};
 pub(crate) use paint::{Color, MOST_STOPS, share_of};
@@ -33,7 +35,7 @@ pub struct Scene {
     pub layers: Vec<Layer>,
     /// The decimals of a coordinate that matter at the precision of this drawing.
     pub(crate) decimals: u32,
-    /// Whether a shape that is one primitive is written as that element.
+    /// Whether a shape that is one primitive is written as that element, and an arc as an arc.
     pub(crate) elements: bool,
 }
 

@@ -72,3 +72,26 @@ fn an_option_writes_paths_only() {
     );
     trial.assert_matches(&drawing, FLOOR);
 }
+
+/// Two corners that turn opposite ways between lines, and an arc between two cusps.
+const ARCS: &str = r#"<path d="M6.3 8.4H26.6A12 12 0 0 1 38.6 20.4V30.2A7 7 0 0 0 45.6 37.2H58V56.5H30A30 30 0 0 0 6.3 38Z"/>"#;
+
+#[test]
+fn circular_arcs_are_written_as_arcs() {
+    let trial = Trial::of_drawing(&on_white(ARCS));
+    let element = &trial.elements()[1];
+    let radius = |arc: &str| arc.split(' ').next().unwrap().parse::<f64>().unwrap();
+    let mut radii = Vec::from_iter(element.attributes["d"].split('a').skip(1).map(radius));
+    radii.sort_by(f64::total_cmp);
+    assert_eq!(radii.len(), 3, "{}", trial.svg);
+    for (found, drawn) in radii.into_iter().zip([7.0, 12.0, 30.0]) {
+        assert!((found - drawn).abs() <= CORNER_TOLERANCE, "{}", trial.svg);
+    }
+    trial.assert_matches(&on_white(ARCS), FLOOR);
+}
+
+#[test]
+fn paths_only_has_no_arcs() {
+    let trial = Trial::with_option(&on_white(ARCS), "primitives", "never");
+    assert!(!trial.elements()[1].attributes["d"].contains('a'), "{}", trial.svg);
+}
