@@ -14,7 +14,7 @@ const FARTHEST: f64 = 0.15;
 /// A node slides along a line by at most this share of that line, and along a curve by at most
 /// that many px.
 const LINE_SLIDE: f64 = 0.3;
-const CURVE_SLIDE: f64 = 0.3;
+const CURVE_SLIDE: f64 = 0.05;
 /// The places at which a cubic is compared with its arc.
 const PROBES: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 
