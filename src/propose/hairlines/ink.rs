@@ -96,12 +96,14 @@ impl Ink {
 
     /// From 0 to 1, interpolated between the centres of pixels.
     pub fn at(&self, point: Point) -> f64 {
-        let (x, y) = pixel_at(point - (0.5, 0.5));
-        let corners = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)].map(|(x, y)| {
-            let centre = Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5);
-            let weight = (1.0 - (centre.x - point.x).abs()) * (1.0 - (centre.y - point.y).abs());
-            self.index(centre).map_or(0.0, |index| weight * f64::from(self.shares[index]))
-        });
-        corners.iter().sum::<f64>() / 255.0
+        let corner = point - (0.5, 0.5);
+        let ((x, y), Bitmap { width, height, .. }) = (pixel_at(corner), &self.ground);
+        let share = |x: i32, y: i32| {
+            let (x, y) = (x as usize, y as usize);
+            if x < *width && y < *height { f64::from(self.shares[y * width + x]) } else { 0.0 }
+        };
+        let (right, down) = (corner.x - f64::from(x), corner.y - f64::from(y));
+        let row = |y: i32| share(x, y) * (1.0 - right) + share(x + 1, y) * right;
+        (row(y) * (1.0 - down) + row(y + 1) * down) * (1.0 / 255.0)
     }
 }
