@@ -8,6 +8,7 @@ mod bridge;
 mod condense;
 mod free;
 mod knots;
+mod lined;
 mod primitives;
 mod resample;
 mod ribbon;
@@ -26,18 +27,20 @@ use crate::bitmap::{Bitmap, Crack, Span};
 use crate::job::Job;
 use crate::propose::contours::Patch;
 use crate::propose::hairlines::Hairline;
-use crate::raster::Request;
 use crate::scene::{Cap, Color, Contour, Join, Paint, Segment, Shape, Stroke};
 use crate::stack::Cover;
 use bridge::Shelter;
 use knots::Link;
-use resample::Evidence;
-use samples::{Sample, Sides, outwards};
+use lined::Lined;
+use samples::{Sample, Sides};
 use track::Track;
 
 use uncross::uncross;
 
+pub(crate) use condense::Mark;
+pub(crate) use resample::Evidence;
 pub(crate) use ribbon::{Ribbon, ribbon_width};
+pub(crate) use samples::outwards;
 pub(crate) use stacked::trace;
 
 pub(crate) use free::line_through;
@@ -98,9 +101,11 @@ pub(crate) fn trace_patches(job: &Job, drawn: &Bitmap, patches: &[Patch]) -> Vec
 pub(crate) fn trace_lines(job: &Job, lines: &[Hairline]) -> Vec<Shape> {
     let shapes = lines.par_iter().filter_map(|line| {
         let samples = Vec::from_iter(
-            line.points.iter().map(|&point| Sample { point, contrast: Some(line.contrast) }),
+            line.points
+                .iter()
+                .map(|&(point, say)| Sample { point, contrast: Some(say * line.contrast) }),
         );
-        let is_closed = line.points[0].distance(line.points[samples.len() - 1]) < CLOSED;
+        let is_closed = samples[0].point.distance(samples[samples.len() - 1].point) < CLOSED;
         let contour = if is_closed {
             fit(job, &samples, None, Pass::Refined)?
         } else {
@@ -115,12 +120,10 @@ pub(crate) fn trace_lines(job: &Job, lines: &[Hairline]) -> Vec<Shape> {
 
 /// Chooses the knots of refined fills afresh. Any strokes must lie above them all.
 pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
-    let Job { bitmap, backend, .. } = *job;
-    let evaluation =
-        backend.evaluate(shapes, &Request { edges: true, ..Request::over(bitmap.window()) });
     let fills = shapes.partition_point(|shape| shape.stroke.is_none());
-    let evidence = Evidence::new(&shapes[..fills], &evaluation.edges);
-    let cover = Cover::of_drawing(shapes, backend.render(shapes).owners);
+    let evidence = Evidence::new(job, shapes);
+    let cover = Cover::of_drawing(shapes, job.backend.render(shapes).owners);
+    let lined = Lined::new(&shapes[fills..]);
     let mut count = 0;
     let mut number = |contour: &Contour| {
         count += contour.segments.len();
@@ -136,13 +139,14 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
         .with_max_len(1)
         .for_each(|(index, (shape, firsts))| {
             let contours = shape.contours.par_iter().zip(firsts).filter_map(|(contour, first)| {
-                let samples = evidence.samples(
+                let mut samples = evidence.samples(
                     contour,
                     first,
                     index as u32,
                     &cover,
                     shape.paint.stops()[0].color.0[3],
                 );
+                lined.discount(&mut samples);
                 fit(job, &samples, Shelter::new(&cover, index as u32, &samples), Pass::Refined)
             });
             shape.contours = contours.collect();

@@ -127,6 +127,9 @@ fn complete(run: &Run, job: &Job, mut shapes: Vec<Shape>, rng: &mut StdRng) -> D
     add_layers(job, &mut shapes, effort, rng, |shapes| run.keep(job, shapes));
     shapes.iter_mut().for_each(|shape| shape.repaint(|paint| job.inks.paint(paint)));
     control.report("refining", 0.85);
+    if effort.refits > 0 && !control.should_stop() {
+        edit::remove_kinks(job, &mut shapes);
+    }
     let evaluation = match effort.last_sweeps {
         0 => job.evaluate(&shapes),
         sweeps => finish(job, &mut shapes, sweeps),

@@ -1,5 +1,6 @@
 //! Layers, shapes and paints: the data that flows through the stages.
 
+mod arc;
 mod contour;
 mod layers;
 mod moments;
@@ -14,6 +15,7 @@ use kurbo::{Affine, BezPath, CubicBez, Rect};
 
 use crate::Format;
 
+pub(crate) use arc::Arc;
 pub(crate) use contour::{Contour, Segment, basis, control_box, flat_steps, rough_length};
 pub(crate) use moments::{Moments, OPAQUE};
 pub(crate) use page::Page;
@@ -37,7 +39,7 @@ pub struct Scene {
     pub layers: Vec<Layer>,
     /// The decimals of a coordinate that matter at the precision of this drawing.
     pub(crate) decimals: u32,
-    /// Whether a shape that is one primitive is written as that element.
+    /// Whether a shape that is one primitive is written as that element, and an arc as an arc.
     pub(crate) elements: bool,
     /// Whether its layers are written as groups.
     pub(crate) is_grouped: bool,
