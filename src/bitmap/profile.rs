@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use moxcms::TransferCharacteristics::Srgb;
 use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor};
 use rayon::prelude::*;
 
@@ -11,10 +12,16 @@ use super::{Bitmap, premultiplied, straight};
 const SAME: u8 = 1;
 /// The levels of each channel at which that is tried.
 const PROBES: [u8; 6] = [0, 16, 64, 128, 192, 255];
+/// The shares of linear red, green and blue in luminance.
+const LUMINANCE: [f64; 3] = [0.2126, 0.7152, 0.0722];
+/// No press has a black of more luminance than a middle grey.
+const LIGHTEST_BLACK: f64 = 0.18;
 
 pub(super) struct ToSrgb {
     space: DataColorSpace,
     transform: Arc<Transform8BitExecutor>,
+    /// For inks: what becomes of each level after the transform.
+    deepened: Option<[u8; 256]>,
 }
 
 impl ToSrgb {
@@ -26,7 +33,22 @@ impl ToSrgb {
         let srgb = ColorProfile::new_srgb();
         let transform =
             profile.create_transform_8bit(layout, &srgb, Layout::Rgba, Default::default());
-        Some(Self { space, transform: transform.ok()? })
+        let mut to_srgb = Self { space, transform: transform.ok()?, deepened: None };
+        to_srgb.deepened = to_srgb.is_cmyk().then(|| to_srgb.black_point_compensation());
+        Some(to_srgb)
+    }
+
+    /// Stretches the levels so that all inks together are black, as editors show a print.
+    fn black_point_compensation(&self) -> [u8; 256] {
+        let linear = |level: u8| Srgb.linearize(f64::from(level) / 255.0);
+        let mut darkest = [[u8::MAX; 4]];
+        self.apply(&mut darkest);
+        let parts = LUMINANCE.iter().zip(darkest[0]).map(|(share, level)| share * linear(level));
+        let black = parts.sum::<f64>().min(LIGHTEST_BLACK);
+        std::array::from_fn(|level| {
+            let stretched = (linear(level as u8) - black).max(0.0) / (1.0 - black);
+            (255.0 * Srgb.gamma(stretched)).round() as u8
+        })
     }
 
     pub fn is_cmyk(&self) -> bool {
@@ -40,6 +62,12 @@ impl ToSrgb {
             _ => pixels.as_flattened().into(),
         };
         self.transform.transform(&source, pixels.as_flattened_mut()).expect("the lengths agree");
+        if let Some(deepened) = &self.deepened {
+            pixels
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|level| *level = deepened[usize::from(*level)]);
+        }
     }
 
     fn changes_colors(&self) -> bool {

@@ -13,10 +13,13 @@ from command import errors, livboc
 DRAWING = """<svg xmlns="http://www.w3.org/2000/svg" width="120" height="90">
 <linearGradient id="a" y2="1"><stop stop-color="#f20"/><stop offset=".5" stop-color="#fd0"/>
   <stop offset="1" stop-color="#094"/></linearGradient>
-<radialGradient id="b"><stop stop-color="#02c"/><stop offset="1" stop-color="#02c" stop-opacity=".2"/></radialGradient>
-<rect x="6" y="5" width="50" height="44" fill="url(#a)"/><ellipse cx="88" cy="27" rx="27" ry="19" fill="url(#b)"/>
+<radialGradient id="b"><stop stop-color="#02c"/>
+  <stop offset="1" stop-color="#02c" stop-opacity=".2"/></radialGradient>
+<rect x="6" y="5" width="50" height="44" fill="url(#a)"/>
+<ellipse cx="88" cy="27" rx="27" ry="19" fill="url(#b)"/>
 <circle cx="22" cy="70" r="14" fill="#c08" opacity=".5"/>
-<path d="M50 80C70 50 90 95 112 60" fill="none" stroke="#111" stroke-width="5" stroke-linecap="round"/></svg>"""
+<path d="M50 80C70 50 90 95 112 60" fill="none" stroke="#111"
+  stroke-width="5" stroke-linecap="round"/></svg>"""
 DISCS = """<svg xmlns="http://www.w3.org/2000/svg" width="120" height="90">
 <circle cx="45" cy="40" r="30" fill="#f00"/><circle cx="45" cy="40" r="10" fill="#00f"/>
 <rect x="90" y="10" width="20" height="10" fill="#00f"/></svg>"""
@@ -83,13 +86,16 @@ def test_dxf_has_closed_outlines_in_mm_on_a_layer_for_each_colour(tmp_path: Path
         points = np.array(line.get_points("xy"))
         centre = (points.min(0) + points.max(0)) / 2
         numbers = (*centre, ezdxf.math.area(points) ** 0.5)
-        found.append((line.dxf.layer, line.rgb, *(round(float(number), 1) for number in numbers)))
+        found.append((line.dxf.layer, line.rgb, *map(float, numbers)))
     red, blue = ("Red_ff0000", (255, 0, 0)), ("Blue_0000ff", (0, 0, 255))
     # The red disc has a hole where the blue one lies, and y points up.
-    assert sorted(found) == [
-        (*blue, 22.5, 25, 8.9),
-        (*blue, 50, 37.5, 7.1),
-        (*red, 22.5, 25, 8.9),
-        (*red, 22.5, 25, 26.6),
+    expected = [
+        (*blue, 50, 37.5, 7.07),
+        (*blue, 22.5, 25, 8.86),
+        (*red, 22.5, 25, 8.86),
+        (*red, 22.5, 25, 26.59),
     ]
+    for one, other in zip(sorted(found, key=lambda row: (row[0], row[-1])), expected, strict=True):
+        assert one[:2] == other[:2]
+        assert one[2:] == pytest.approx(other[2:], abs=0.05)
     assert output.read_bytes() == livboc(picture, "-o", "-", "--width=60mm", "--format=dxf").stdout

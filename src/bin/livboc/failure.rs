@@ -27,10 +27,13 @@ impl Failure {
         if let Self::Usage(message) | Self::File(message) = self { Some(message) } else { None }
     }
 
-    pub fn report(self) -> ExitCode {
+    pub fn report(&self) {
         if let Some(message) = self.message() {
             messages::line(&format!("livboc: {message}"));
         }
+    }
+
+    pub fn status(&self) -> ExitCode {
         match self {
             Self::Usage(_) => ExitCode::from(USAGE),
             Self::File(_) | Self::ClosedPipe => ExitCode::FAILURE,

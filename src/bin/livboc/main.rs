@@ -28,7 +28,7 @@ fn main() -> ExitCode {
         Task::Trace(arguments) => trace_all(&arguments),
         Task::Print(text) => Output::Stdout.write(&text).map(|()| ExitCode::SUCCESS),
     });
-    outcome.unwrap_or_else(|failure| failure.report())
+    outcome.inspect_err(Failure::report).unwrap_or_else(|failure| failure.status())
 }
 
 /// Files share the threads, and one that fails stops no other.
@@ -49,8 +49,10 @@ fn trace_all(arguments: &Arguments) -> Result<ExitCode, Failure> {
             let outcome = outputs.as_ref().map_err(Failure::clone).and_then(|outputs| {
                 Ok((outputs.main(), trace(input, outputs, &options, &messages)?))
             });
-            let is_told =
-                messages.tell(input, &outcome, start.elapsed()).map_err(Failure::report).is_ok();
+            let is_told = messages
+                .tell(input, &outcome, start.elapsed())
+                .inspect_err(Failure::report)
+                .is_ok();
             failures.fetch_add((outcome.is_err() || !is_told).into(), Ordering::Relaxed);
         }
     };

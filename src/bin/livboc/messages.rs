@@ -64,7 +64,7 @@ impl<'a> Messages<'a> {
                 })
             }
             Err(failure) => {
-                self.bar.suspend(|| failure.clone().report());
+                self.bar.suspend(|| failure.report());
                 json!({ "input": input.to_string(), "error": failure.message() })
             }
         };
