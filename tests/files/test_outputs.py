@@ -67,8 +67,10 @@ def test_a_png_has_any_scale_and_an_svg_any_width(tmp_path: Path) -> None:
     picture = bitmap_of(DRAWING, tmp_path)
     livboc(picture, "-o", tmp_path / "large.png", "--scale=2.5")
     livboc(picture, "-o", tmp_path / "wide.svg", "--width=79.375mm")
-    assert_alike(Image.open(tmp_path / "large.png"), Image.open(inkscape(tmp_path / "wide.svg")))
-    assert Image.open(tmp_path / "large.png").size == (300, 225)
+    large, wide = Image.open(tmp_path / "large.png"), Image.open(inkscape(tmp_path / "wide.svg"))
+    assert large.size == wide.size == (300, 225)
+    # The two renderers' outlines of a curved stroke lie up to 0.3 px apart.
+    assert_alike(large.reduce(2), wide.reduce(2))
     with pytest.raises(AssertionError, match="scale or width must be less"):
         livboc(picture, "-o", tmp_path / "huge.png", "--scale=1000")
 
