@@ -14,6 +14,8 @@ pub(crate) struct Effort {
     pub deblurs: usize,
     /// How often the knots of the refined regions are chosen afresh.
     pub refits: usize,
+    /// At most how many rounds take in the better shapes of other drawings.
+    pub exchanges: usize,
     /// At most how many layers of contours go on top.
     pub layers: usize,
     /// The search for each of those layers.
@@ -34,6 +36,7 @@ impl Effort {
             regions: Some(Search { random: 0, guided: 0 }),
             deblurs: 2,
             refits: 1,
+            exchanges: 0,
             layers: 1,
             contours: Search { random: 3, guided: 1 },
             scoring: Scoring::Priced,
@@ -54,11 +57,12 @@ impl Effort {
             Preset::Balanced => balanced,
             Preset::Best => Self {
                 regions: Some(Search { random: 3, guided: 8 }),
-                refits: 3,
-                layers: 3,
+                refits: 2,
+                exchanges: 8,
+                layers: 1,
                 contours: Search { random: 5, guided: 14 },
                 sweeps: 8,
-                last_sweeps: 16,
+                last_sweeps: 8,
                 ..balanced
             },
             Preset::Paper => Self {
@@ -66,6 +70,7 @@ impl Effort {
                 regions: None,
                 deblurs: 0,
                 refits: 0,
+                exchanges: 0,
                 layers: 256,
                 contours: Search { random: 5, guided: 14 },
                 scoring: Scoring::Published,

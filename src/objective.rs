@@ -57,6 +57,8 @@ pub(crate) struct Prices {
     for_noise: f32,
     /// How blurred the picture's edges are: 0 when sharp, and about 0.04 after JPEG or enlargement.
     softness: f32,
+    /// The factor on them that the level of detail gives.
+    scale: f32,
     is_restored: bool,
     gradients: bool,
 }
@@ -69,7 +71,22 @@ impl Prices {
         let scale = (5.0 - options.detail).exp2();
         let for_noise = scale * PER_NOISE * noise;
         let node = scale * factor * (NODE * size + PER_SOFTNESS * softness) + for_noise;
-        Self { node, for_noise, softness, is_restored: false, gradients: options.gradients }
+        Self { node, for_noise, softness, scale, is_restored: false, gradients: options.gradients }
+    }
+
+    /// About how many times the nodes of the default the level of detail asks for.
+    pub fn richness(self) -> f64 {
+        f64::from(self.scale).sqrt().recip()
+    }
+
+    /// The same without gradients.
+    pub fn flat(self) -> Self {
+        Self { gradients: false, ..self }
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        let factor = factor as f32;
+        Self { node: factor * self.node, for_noise: factor * self.for_noise, ..self }
     }
 
     /// Whether the picture is a sharp drawing without grain.
@@ -173,8 +190,11 @@ impl Prices {
         if stiffness * ROUNDING_VARIANCE < price { 1 } else { 2 }
     }
 
+    pub fn outline(self, shape: &Shape) -> f32 {
+        shape.contours.iter().map(|contour| self.contour(contour)).sum()
+    }
+
     pub fn shape(self, shape: &Shape) -> f32 {
-        let outline: f32 = shape.contours.iter().map(|contour| self.contour(contour)).sum();
-        self.path() + outline + self.paint(&shape.paint)
+        self.path() + self.outline(shape) + self.paint(&shape.paint)
     }
 }

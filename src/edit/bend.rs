@@ -4,11 +4,14 @@
 
 use kurbo::{ParamCurve, ParamCurveDeriv, Point, Vec2};
 
+use rayon::prelude::*;
+
+use crate::control::checkpoint;
 use crate::job::Job;
-use crate::outline::{Mark, outwards};
+use crate::outline::{Evidence, Mark, outwards};
 use crate::raster::SegmentTerms;
 use crate::refine;
-use crate::scene::{Contour, Segment, basis, rough_length, turn};
+use crate::scene::{Contour, Segment, Shape, basis, rough_length, turn};
 
 /// The least weight of a mark, which keeps a hidden stretch under its cover.
 const LEAST_WEIGHT: f32 = 0.005;
@@ -19,6 +22,10 @@ const DAMPING: f64 = 0.3;
 /// A fillet starts at this share of the shorter side from its joint, and at most this many px.
 const FILLET_SHARE: f64 = 0.4;
 const FILLET_REACH: f64 = 6.0;
+/// Beyond this many px from a mark, whole pixels are wrong, and the error grows only linearly.
+const SEEN: f32 = 0.6;
+/// When two sides merge, a handle grows by at most this factor.
+const MOST_STRETCH: f64 = 3.0;
 /// A turn within this length, in px, looks like a corner when magnified.
 const SPAN: f64 = 1.0;
 /// How far from a joint a corner may have slid, in px.
@@ -28,6 +35,32 @@ const PROBES: u32 = 12;
 
 /// A mark and its nearest place on a line: a segment's index plus t.
 pub(super) type Placed = (f64, Mark);
+
+/// Hands `edit` each contour that is free to change, with the marks of each of its segments.
+pub(super) fn with_marks(
+    job: &Job,
+    shapes: &mut [Shape],
+    edit: impl Fn(&mut Contour, Vec<Vec<Placed>>) + Sync,
+) {
+    let (evidence, mut count) = (Evidence::new(job, shapes), 0);
+    let mut contours = Vec::new();
+    for (index, shape) in shapes.iter_mut().enumerate() {
+        for contour in &mut shape.contours {
+            let first = count;
+            count += contour.segments.len();
+            if index >= job.fixed() && contour.primitive.is_none() && contour.nodes() > 1 {
+                contours.push((contour, first));
+            }
+        }
+    }
+    contours.into_par_iter().for_each(|(contour, first)| {
+        checkpoint();
+        let marks = contour.cubics().zip(first..).map(|(cubic, own)| evidence.marks(own, cubic));
+        let marks = marks.collect();
+        edit(contour, marks);
+        contour.align_handles();
+    });
+}
 
 #[derive(Clone)]
 pub(super) struct Bend {
@@ -74,6 +107,36 @@ impl Bend {
         self
     }
 
+    /// With a corner in the middle of one side.
+    pub fn broken(self, side: usize) -> Self {
+        let mut bend = self.split(side, 0.5);
+        bend.line.segments[side + 1].smooth = false;
+        bend
+    }
+
+    /// With both sides free to bend.
+    pub fn freed(mut self) -> Self {
+        (0..2).for_each(|side| self.line.free(side));
+        self
+    }
+
+    /// With one cubic in place of both sides.
+    pub fn merged(mut self) -> Self {
+        let sides = [0, 1].map(|side| self.line.cubic(side));
+        let lengths = sides.map(|side| rough_length(&side).max(f64::EPSILON));
+        let share = lengths[0] / (lengths[0] + lengths[1]);
+        let stretch = |share: f64| (1.0 / share).min(MOST_STRETCH);
+        self.line.segments[0].handles = Some([
+            sides[0].p0.lerp(sides[0].p1, stretch(share)),
+            sides[1].p3.lerp(sides[1].p2, stretch(1.0 - share)),
+        ]);
+        self.line.segments.remove(1);
+        for (place, _) in &mut self.marks {
+            *place = share * place.min(1.0) + (1.0 - share) * (*place - 1.0).max(0.0);
+        }
+        self
+    }
+
     /// With a smooth cubic in place of its one joint.
     pub fn filleted(self) -> Self {
         let lengths = [0, 1].map(|side| rough_length(&self.line.cubic(side)).max(f64::EPSILON));
@@ -96,6 +159,7 @@ impl Bend {
         for _ in 0..steps {
             let mut terms = vec![SegmentTerms::default(); nodes + 1];
             self.project(|index, t, normal, weight, away| {
+                let weight = weight * (SEEN / away.abs()).min(1.0);
                 terms[index].add_spring(
                     basis(t).map(|share| share as f32),
                     normal,
@@ -120,7 +184,10 @@ impl Bend {
         }
         [self.line.segments[0].smooth, self.line.segments[nodes].smooth] = is_smooth;
         let mut error = 0.0;
-        self.project(|_, _, _, weight, away| error += f64::from(weight * away * away));
+        self.project(|_, _, _, weight, away| {
+            let beyond = (away.abs() - SEEN).max(0.0);
+            error += f64::from(weight * (away * away - beyond * beyond))
+        });
         error
     }
 

@@ -4,11 +4,9 @@
 //! little more than the curve beside it, or the pixels pull it inwards; a corner does neither.
 
 use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv};
-use rayon::prelude::*;
 
-use super::bend::{Bend, Placed};
+use super::bend::{Bend, Placed, with_marks};
 use crate::job::Job;
-use crate::outline::Evidence;
 use crate::scene::{Contour, Shape, rough_length, turn};
 
 /// A greater turn than this, in radians, is a corner.
@@ -38,20 +36,8 @@ const NEGLIGIBLE: f64 = 0.2;
 
 /// Makes each kink smooth, with one more node where that pays.
 pub(crate) fn remove_kinks(job: &Job, shapes: &mut [Shape]) {
-    let (evidence, mut count) = (Evidence::new(job, shapes), 0);
-    let mut contours = Vec::new();
-    for (index, shape) in shapes.iter_mut().enumerate() {
-        for contour in &mut shape.contours {
-            let first = count;
-            count += contour.segments.len();
-            if index >= job.fixed() && contour.primitive.is_none() && contour.nodes() > 1 {
-                contours.push((contour, first));
-            }
-        }
-    }
-    contours.into_par_iter().for_each(|(contour, first)| {
-        let marks = contour.cubics().zip(first..).map(|(cubic, own)| evidence.marks(own, cubic));
-        let (mut marks, mut joint) = (Vec::from_iter(marks), usize::from(contour.is_open));
+    with_marks(job, shapes, |contour, mut marks| {
+        let mut joint = usize::from(contour.is_open);
         while joint < contour.nodes() && !job.control.should_stop() {
             let worth = WORTH * doubt(contour, &marks, joint) * f64::from(job.prices.node);
             if worth > 0.0
@@ -61,7 +47,6 @@ pub(crate) fn remove_kinks(job: &Job, shapes: &mut [Shape]) {
             }
             joint += 1;
         }
-        contour.align_handles();
     });
 }
 

@@ -24,6 +24,7 @@ use nalgebra::{Matrix2, Vector2};
 use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, Crack, Span};
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::propose::contours::Patch;
 use crate::propose::hairlines::Hairline;
@@ -165,7 +166,8 @@ pub(crate) fn uncross_all(shapes: &mut Vec<Shape>) {
 /// The cheapest contour through a loop of samples, unless the shape is better off without one.
 fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>, pass: Pass) -> Option<Contour> {
     let prices = job.prices;
-    if samples.len() < 3 || job.control.is_cancelled() {
+    checkpoint();
+    if samples.len() < 3 {
         return None;
     }
     let track = Track::new(samples, prices);

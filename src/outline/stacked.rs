@@ -75,7 +75,6 @@ pub(crate) fn trace(job: &Job, stack: &Stack) -> Vec<Shape> {
             .collect();
         let loops = splice(loops, &stack.cover, shape);
         let contours = loops.par_iter().filter_map(|samples| {
-            checkpoint();
             fit(job, samples, Shelter::new(&stack.cover, shape, samples), Pass::First)
         });
         let mut contours = contours.collect();

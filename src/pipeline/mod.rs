@@ -1,6 +1,8 @@
 //! The stages, in order.
 
 mod arrange;
+mod budget;
+mod exchange;
 mod pictures;
 mod polish;
 mod proposals;
@@ -23,6 +25,7 @@ use crate::raster::Backends;
 use crate::scene::{Page, Scene, Shape};
 use crate::{Bitmap, Cancel, Error, Options, Progress, Strokes, edit, outline};
 use arrange::arrange;
+use exchange::exchange;
 use pictures::{Picture, pixel_art, prepared};
 use polish::{finish, force_strokes, polish, tidy};
 use proposals::{TRIAL_SWEEPS, add_layers, first_shapes};
@@ -61,6 +64,7 @@ fn passes(effort: Effort) -> f64 {
     let trials = effort.regions.map_or(0, |search| search.random + search.guided);
     ((1 + TRIAL_SWEEPS) * trials
         + (effort.refits + effort.layers) * effort.sweeps
+        + effort.exchanges * exchange::PASSES
         + effort.last_sweeps) as f64
 }
 
@@ -121,6 +125,11 @@ fn complete(run: &Run, job: &Job, mut shapes: Vec<Shape>, rng: &mut StdRng) -> D
         }
         outline::refit(job, &mut shapes);
     }
+    let prices = match effort.exchanges {
+        0 => job.prices,
+        rounds => exchange(job, &mut shapes, rounds, rng, |shapes| run.keep(job, shapes)),
+    };
+    let job = &Job { prices, ..*job };
     if effort.refits > 0 && !control.should_stop() {
         tidy(job, &mut shapes);
     }
@@ -128,6 +137,7 @@ fn complete(run: &Run, job: &Job, mut shapes: Vec<Shape>, rng: &mut StdRng) -> D
     shapes.iter_mut().for_each(|shape| shape.repaint(|paint| job.inks.paint(paint)));
     control.report("refining", 0.85);
     if effort.refits > 0 && !control.should_stop() {
+        edit::refit_gradients(job, &mut shapes);
         edit::remove_kinks(job, &mut shapes);
     }
     let evaluation = match effort.last_sweeps {

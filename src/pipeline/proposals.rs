@@ -39,13 +39,7 @@ fn blank(job: &Job) -> Vec<Shape> {
 /// The hierarchy's regions as shapes, at the thresholds that `search` finds best.
 fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
     let hierarchy = Hierarchy::new(job);
-    let shapes_at = |point| {
-        let regions = hierarchy.cut(Thresholds::at(point));
-        let stack = Stack::new(job, regions);
-        let mut shapes = outline::trace(job, &stack);
-        edit::drop_blends(job, &mut shapes, job.fixed());
-        shapes
-    };
+    let shapes_at = |point| regions_at(job, &hierarchy, point);
     if search == Search::NONE || job.control.should_stop() {
         return shapes_at(Thresholds::START);
     }
@@ -59,6 +53,14 @@ fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
             (loss + job.prices.drawing(&shapes), shapes)
         },
     )
+}
+
+/// The hierarchy's regions as shapes, at a point of the square of [`Thresholds`].
+pub(super) fn regions_at(job: &Job, hierarchy: &Hierarchy, point: [f64; 2]) -> Vec<Shape> {
+    let stack = Stack::new(job, hierarchy.cut(job, Thresholds::at(point)));
+    let mut shapes = outline::trace(job, &stack);
+    edit::drop_blends(job, &mut shapes, job.fixed());
+    shapes
 }
 
 /// Puts contours on top of what is still wrong, layer after layer.

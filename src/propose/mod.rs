@@ -1,6 +1,6 @@
 //! The sources of shapes.
 
 pub(crate) mod contours;
-mod gradient;
+pub(crate) mod gradient;
 pub(crate) mod hairlines;
 pub(crate) mod hierarchy;

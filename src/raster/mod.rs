@@ -20,11 +20,11 @@ mod tests;
 use std::iter::repeat_n;
 
 use bytemuck::{Pod, Zeroable};
-use kurbo::CubicBez;
+use kurbo::{Affine, CubicBez};
 use nalgebra::SVector;
 
-use crate::bitmap::{Bitmap, Labels, Window};
-use crate::scene::{Moments, Shape};
+use crate::bitmap::{Bitmap, Labels, Span, Window};
+use crate::scene::{Moments, Paint, Rgba, Shape};
 
 pub(crate) use choice::Backends;
 pub use choice::devices;
@@ -168,6 +168,20 @@ impl SegmentTerms {
 /// [`Rendering::owners`] of fills on a canvas of any size.
 pub(crate) fn owners(shapes: &[Shape], width: usize, height: usize) -> Labels {
     Cpu::new(&Bitmap::new(width, height, vec![[0; 4]; width * height])).render(shapes).owners
+}
+
+/// The pixels of `canvas` that a fill covers more than half of, in reading order.
+pub(crate) fn spans(shape: &Shape, canvas: Window) -> Vec<Span> {
+    let window @ Window { x0, y0, .. } = canvas.crop(shape.bounds());
+    if window.area() == 0 {
+        return Vec::new();
+    }
+    let shift = Affine::translate((-f64::from(x0), -f64::from(y0)));
+    let contours = shape.contours.iter().map(|contour| contour.transformed(shift)).collect();
+    let moved = Shape::filled(contours, Paint::Solid(Rgba([1.0; 4])));
+    let runs = owners(&[moved], window.width(), window.height()).runs().into_iter();
+    let inside = runs.filter(|&(_, owner)| owner == 0);
+    inside.map(|(span, _)| Span { y: span.y + y0, x0: span.x0 + x0, x1: span.x1 + x0 }).collect()
 }
 
 /// A cubic's control points, in the order of [`SegmentTerms`].

@@ -2,6 +2,7 @@
 
 mod adam;
 mod band;
+mod momentum;
 mod newton;
 mod primitive;
 
@@ -15,7 +16,7 @@ use crate::scene::{Contour, Shape};
 pub(crate) use adam::{LowestErrors, adam};
 
 /// Sweeps end once one lowers the loss by less than this share.
-const SETTLED: f64 = 0.005;
+const SETTLED: f64 = 0.002;
 /// The factor on the damping after a sweep that succeeded.
 const RELAX: f64 = 0.3;
 
@@ -27,19 +28,23 @@ pub(crate) fn gauss_newton(
     mut current: Evaluation,
     sweeps: usize,
 ) -> Evaluation {
-    let mut damping = 1.0;
+    let (mut damping, mut before) = (1.0, None::<Vec<Shape>>);
     for _ in (0..sweeps).take_while(|_| !job.control.should_stop()) {
-        let moved = step(job, shapes, &current, damping);
+        let mut moved = step(job, shapes, &current, damping);
+        if let Some(before) = &before {
+            let all = (&mut moved, before, &*shapes).into_par_iter();
+            all.for_each(|(shape, before, now)| momentum::carry(shape, [before, now]));
+        }
         let next = job.evaluate(&moved);
         log::debug!("sweep: loss {:.3} -> {:.3}", current.loss, next.loss);
         if next.loss < current.loss {
             let settled = current.loss - next.loss < SETTLED * current.loss;
-            (*shapes, current) = (moved, next);
+            (before, current) = (Some(std::mem::replace(shapes, moved)), next);
             if settled {
                 break;
             }
             damping = (damping * RELAX).max(0.1);
-        } else {
+        } else if before.take().is_none() {
             damping *= 8.0;
         }
     }

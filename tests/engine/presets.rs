@@ -86,6 +86,17 @@ fn max_paths_holds_and_more_paths_draw_better() {
 }
 
 #[test]
+fn best_spends_a_limit_on_paths_better() {
+    check_each((0..2).map(Picture::Photograph), |picture| {
+        let [balanced, best] = [Preset::Balanced, Preset::Best]
+            .map(|preset| picture.trace(preset, &[("max-paths", 8)]));
+        best.assert_sound();
+        best.assert_fidelity(balanced.fidelity() + 1.0);
+        assert_eq!(best.elements().len(), 8);
+    });
+}
+
+#[test]
 fn a_seed_gives_the_same_bytes_at_any_thread_count() {
     check_presets([Picture::FlatArt(1), Picture::Photograph(0)], |preset, picture| {
         let trace = |threads| picture.trace(preset, &[("seed", 7), ("threads", threads)]);

@@ -18,7 +18,7 @@ const WARM_STEPS: usize = 3;
 
 /// A sample that stands for `weight` pixels.
 #[derive(Clone, Copy)]
-pub(super) struct Pixel {
+pub(crate) struct Pixel {
     pub point: Point,
     pub color: Color,
     pub weight: f32,
@@ -26,7 +26,7 @@ pub(super) struct Pixel {
 
 /// A gradient whose stops are not yet pruned.
 #[derive(Clone)]
-pub(super) struct Gradient(Fit);
+pub(crate) struct Gradient(Fit);
 
 impl Gradient {
     /// The best of every kind.
@@ -89,6 +89,18 @@ impl Gradient {
         }
         (!best.has_edge()).then(|| (best.paint(pixels[pixels.len() / 2].point), best.error as f32))
     }
+}
+
+/// The squared error of a paint over the pixels that these stand for.
+pub(crate) fn error(paint: Paint, pixels: &[Pixel]) -> f32 {
+    let ramp = paint.ramp();
+    pixels
+        .iter()
+        .map(|pixel| {
+            pixel.weight
+                * (ramp.at(pixel.point.x as i32, pixel.point.y as i32) - pixel.color).norm_squared()
+        })
+        .sum()
 }
 
 fn cost(fit: &Fit, prices: Prices) -> f64 {

@@ -9,7 +9,7 @@ use super::blends::{blending_borders, sample};
 use super::graph::{Cluster, Graph};
 use super::region::Region;
 use crate::job::Job;
-use crate::propose::gradient::{Gradient, Pixel};
+use crate::propose::gradient::{Gradient, Pixel, error};
 use crate::scene::Paint;
 use crate::sets::Sets;
 
@@ -210,15 +210,4 @@ fn grow(job: &Job, bands: &[Band], seed: usize, is_taken: impl Fn(usize) -> bool
     });
     let (paint, cost) = finished.min_by(|a, b| a.1.total_cmp(&b.1))?;
     (cost < apart).then_some(Group { members, paint })
-}
-
-fn error(paint: Paint, pixels: &[Pixel]) -> f32 {
-    let ramp = paint.ramp();
-    pixels
-        .iter()
-        .map(|pixel| {
-            pixel.weight
-                * (ramp.at(pixel.point.x as i32, pixel.point.y as i32) - pixel.color).norm_squared()
-        })
-        .sum()
 }

@@ -75,50 +75,45 @@ impl Thresholds {
     }
 }
 
-pub(crate) struct Hierarchy<'a> {
-    job: &'a Job<'a>,
+pub(crate) struct Hierarchy {
     atoms: Atoms,
 }
 
-impl<'a> Hierarchy<'a> {
-    pub fn new(job: &'a Job) -> Self {
+impl Hierarchy {
+    pub fn new(job: &Job) -> Self {
         let floor = job.prices.node * FLOOR;
-        Self { job, atoms: Atoms::find(job.bitmap, floor, ATOM_OVERHEAD, job.prices.gradient()) }
+        Self { atoms: Atoms::find(job.bitmap, floor, ATOM_OVERHEAD, job.prices.gradient()) }
     }
 
     /// The regions at these thresholds; coarser ones if there would be more than paths allowed.
-    pub fn cut(&self, thresholds: Thresholds) -> Regions {
-        let mut graph = self.merge(thresholds);
+    pub fn cut(&self, job: &Job, thresholds: Thresholds) -> Regions {
+        let mut graph = self.merge(job, thresholds);
         let price =
-            |length: f32| thresholds.border * self.job.prices.node * (length + thresholds.overhead);
-        let paints = bands::merge_bands(self.job, &self.atoms, &mut graph, price);
+            |length: f32| thresholds.border * job.prices.node * (length + thresholds.overhead);
+        let paints = bands::merge_bands(job, &self.atoms, &mut graph, price);
         let mut labels = self.atoms.labels.renamed(&graph.homes);
         let ramps: Vec<_> = paints
             .iter()
             .map(|paint| paint.unwrap_or(Paint::solid(Color::zeros())).ramp())
             .collect();
-        unmix::unmix(self.job.bitmap, &mut labels, &self.atoms.mixed, &ramps);
-        let veilings = if self.job.veils { veils::veilings(&graph, &paints) } else { Vec::new() };
+        unmix::unmix(job.bitmap, &mut labels, &self.atoms.mixed, &ramps);
+        let veilings = if job.veils { veils::veilings(&graph, &paints) } else { Vec::new() };
         let veils = lift(&mut labels, paints.len(), &veilings);
         Regions { labels, paints, veils }
     }
 
-    fn merge(&self, Thresholds { border, overhead }: Thresholds) -> Graph<Region> {
+    fn merge(&self, job: &Job, Thresholds { border, overhead }: Thresholds) -> Graph<Region> {
         let mut graph = self.atoms.graph.clone();
-        let (mut limit, last) = (FLOOR * self.job.prices.node, border * self.job.prices.node);
+        let (mut limit, last) = (FLOOR * job.prices.node, border * job.prices.node);
         while limit < last {
             graph.merge(limit, overhead, 1);
             limit *= GROWTH;
         }
         while graph.merge(last, overhead, 1) > 0 {}
         (0..SLIVER_ROUNDS).for_each(|_| {
-            slivers::dissolve(
-                &mut graph,
-                self.job.prices.edge_width(),
-                self.job.bitmap.window().rect(),
-            )
+            slivers::dissolve(&mut graph, job.prices.edge_width(), job.bitmap.window().rect())
         });
-        let most = self.job.max_paths;
+        let most = job.max_paths;
         loop {
             let empty = graph.clusters.iter().filter(|region| region.paint().is_none()).count();
             if graph.clusters.len() - empty <= most {
