@@ -48,6 +48,7 @@ impl Crack {
         let mut cracks = vec![start];
         loop {
             let Self { x, y, out } = cracks[cracks.len() - 1];
+            checkpoint_at(cracks.len());
             let (dx, dy) = (-out.1, out.0);
             let next = if inside(x + dx + out.0, y + dy + out.1) {
                 Self { x: x + dx + out.0, y: y + dy + out.1, out: (-dx, -dy) }

@@ -3,6 +3,7 @@
 use kurbo::{Point, Rect, Vec2};
 
 use super::joints::{HANDLE_EASE, LINE_EASE, for_each_contour};
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::raster::{Evaluation, SegmentTerms, by_shape};
 use crate::scene::{Contour, Shape, meeting, rough_length};
@@ -123,6 +124,7 @@ pub(crate) fn align_primitives(job: &Job, shapes: &mut [Shape], evaluation: &Eva
     let centres: Vec<_> =
         primitives.iter().map(|&(centre, stiffness, ..)| (centre, stiffness)).collect();
     for (centre, stiffness, mut primitive, contour) in primitives {
+        checkpoint();
         let [_, _, width, height, _, angle] = primitive.parameters.into();
         let upright = primitive.upright();
         let rise = 2.0 * width.max(height) * (angle - upright.parameters[5]).abs();

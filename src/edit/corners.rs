@@ -3,6 +3,7 @@
 use kurbo::{CubicBez, ParamCurve, Point, Rect, Vec2};
 use rayon::prelude::*;
 
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::scene::{Contour, Segment, Shape, control_box, meeting, rough_length};
 
@@ -28,7 +29,14 @@ pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     let longest = f64::from(BLUNT * job.prices.edge_width());
     let mut corners: Vec<Vec<_>> = shapes
         .par_iter()
-        .map(|shape| shape.contours.iter().map(|contour| corners(contour, longest)).collect())
+        .map(|shape| {
+            shape
+                .contours
+                .iter()
+                .inspect(|_| checkpoint())
+                .map(|contour| corners(contour, longest))
+                .collect()
+        })
         .collect();
     corners.iter_mut().take(job.fixed()).flatten().for_each(Vec::clear);
     if corners.iter().flatten().all(Vec::is_empty) || job.control.should_stop() {
@@ -39,6 +47,7 @@ pub(crate) fn sharpen_corners(job: &Job, shapes: &mut [Shape]) {
     let [before, after] = [&*shapes, &trial].map(|shapes| job.backend.render(shapes).image);
     shapes.par_iter_mut().zip(&mut corners).for_each(|(shape, corners)| {
         for (contour, corners) in shape.contours.iter_mut().zip(corners) {
+            checkpoint();
             let is_blunt = |corner: &mut Corner| {
                 job.bitmap.error(&after, corner.bounds)
                     >= job.bitmap.error(&before, corner.bounds) + job.prices.corner()

@@ -2,6 +2,7 @@
 
 use kurbo::Rect;
 
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::scene::Shape;
 
@@ -22,7 +23,8 @@ pub(crate) fn gather(job: &Job, shapes: &mut Vec<Shape>) {
         a.paint == b.paint
             && a.stroke.zip(b.stroke).map_or(a.stroke == b.stroke, |(a, b)| a.is_like(&b))
     };
-    for upper in (job.fixed()..shapes.len()).rev().filter(|_| !job.control.is_cancelled()) {
+    for upper in (job.fixed()..shapes.len()).rev() {
+        checkpoint();
         let (own, shape) = (bounds[upper], &shapes[upper]);
         if !is_free(shape) {
             continue;

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::raster::{Evaluation, SegmentTerms, by_shape};
 use crate::refine;
@@ -96,6 +97,7 @@ pub(super) fn for_each_contour<T: Default + Send>(
     let results =
         shapes.par_iter_mut().zip(terms).enumerate().flat_map_iter(|(index, (shape, terms))| {
             shape.contours_with(terms).map(move |(contour, terms)| {
+                checkpoint();
                 if index < job.fixed() || contour.primitive.is_some() {
                     T::default()
                 } else {

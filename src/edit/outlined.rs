@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::strokes::{move_strokes, slack};
 use crate::Strokes;
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::outline::{Ribbon, ribbon_width};
 use crate::scene::{Contour, Shape, bounds_of, squared_gap};
@@ -53,6 +54,7 @@ pub(crate) fn stroke_rims(job: &Job, shapes: &mut Vec<Shape>) {
         (job.fixed()..shapes.len()).filter_map(|index| Some((bounds[index]?, index))).collect();
     by_left.sort_by(|a, b| a.0.x0.total_cmp(&b.0.x0));
     let pair = |upper: usize| {
+        checkpoint();
         let inner = bounds[upper]?;
         let thickest = THICKEST * inner.size().min_side();
         let widest = |least: f64| 2.0 * least + THINNEST;
@@ -131,6 +133,7 @@ fn with_strokes(shapes: &[Shape], pairs: &[Pair]) -> (Vec<Shape>, Vec<usize>) {
 /// stroke's own fill, so this comes after all refinement.
 pub(crate) fn fill_strokes(job: &Job, shapes: &mut Vec<Shape>) {
     for upper in job.fixed()..shapes.len() {
+        checkpoint();
         let Some(stroke) = shapes[upper].stroke.filter(|_| shapes[upper].paint.is_opaque()) else {
             continue;
         };

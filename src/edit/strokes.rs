@@ -4,6 +4,7 @@ use kurbo::{Point, Rect};
 use rayon::prelude::*;
 
 use crate::bitmap::Bitmap;
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::outline::{Ribbon, ribbon_width};
 use crate::raster::{Evaluation, Rendering, Request, by_shape};
@@ -102,6 +103,7 @@ fn ribbons(job: &Job, shapes: &[Shape], mode: Strokes) -> Vec<(Piece, f64)> {
         shapes.par_iter().enumerate().skip(job.fixed()).filter(|(_, shape)| shape.stroke.is_none());
     let ribbons = filled.flat_map_iter(|(index, shape)| {
         pieces(shape).into_iter().filter_map(move |contours| {
+            checkpoint();
             let piece = Piece { shape: index, contours };
             let contours = piece.contours(shapes);
             let width = ribbon_width(&contours, |width| slack(mode, width))?;
@@ -120,6 +122,7 @@ fn candidate(
     (piece, width): (Piece, f64),
     mode: Strokes,
 ) -> Option<Candidate> {
+    checkpoint();
     let fill = part(&shapes[piece.shape], &piece.contours);
     let ribbon = Ribbon {
         contours: &piece.contours(shapes),
@@ -159,6 +162,7 @@ fn pieces(shape: &Shape) -> Vec<Vec<usize>> {
             outer.iter().map(|&index| shape.contours[index].polygon(0.05)).collect();
         let bounds: Vec<_> = polygons.iter().map(|polygon| bounds_of(polygon)).collect();
         for hole in holes {
+            checkpoint();
             let point = shape.contours[hole].segments[0].start;
             let holds = |&piece: &usize| {
                 areas[outer[piece]] > -areas[hole]

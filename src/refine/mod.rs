@@ -60,7 +60,6 @@ pub(crate) fn step(
 ) -> Vec<Shape> {
     let parts = (shapes, by_shape(shapes, &evaluation.segments), &evaluation.shapes);
     let moved = parts.into_par_iter().enumerate().map(|(index, (shape, terms, own))| {
-        checkpoint();
         let mut shape = shape.clone();
         if index >= job.fixed() {
             move_outline(job, &mut shape, terms, own.width, damping);
@@ -86,6 +85,7 @@ pub(crate) fn move_outline(
     damping: f64,
 ) {
     for (contour, terms) in shape.contours_with(terms) {
+        checkpoint();
         move_contour(job, contour, terms, damping);
     }
     if let Some(stroke) = &mut shape.stroke {

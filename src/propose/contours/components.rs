@@ -2,7 +2,7 @@
 
 use super::levels::Levels;
 use crate::bitmap::Span;
-use crate::control::checkpoint;
+use crate::control::{checkpoint, checkpoint_at};
 use crate::sets::Sets;
 
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,8 @@ pub(super) fn components(levels: &Levels, size: impl Fn(Span) -> f32) -> Vec<Com
         sets.unite(a, b);
     }
     let mut components = Vec::new();
-    for ((span, level), number) in runs.into_iter().zip(sets.numbers()) {
+    for (step, ((span, level), number)) in runs.into_iter().zip(sets.numbers()).enumerate() {
+        checkpoint_at(step);
         if number as usize == components.len() {
             components.push(Component { first: span, level, size: 0.0 });
         }

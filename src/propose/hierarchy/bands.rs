@@ -8,6 +8,7 @@ use super::atoms::Atoms;
 use super::blends::{blending_borders, sample};
 use super::graph::{Cluster, Graph};
 use super::region::Region;
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::propose::gradient::{Gradient, Pixel, error};
 use crate::scene::Paint;
@@ -97,6 +98,7 @@ fn round(
     }
     let family = families.numbers();
     for (region, pixels) in sample(job, atoms, graph, &wanted, &family).into_iter().enumerate() {
+        checkpoint();
         let Some(paint) = paints[region] else { continue };
         let band = &mut bands[region];
         band.fitted = paint.stops().fitted.then(|| Gradient::like(paint, &pixels)).flatten();
@@ -155,6 +157,7 @@ fn grow(job: &Job, bands: &[Band], seed: usize, is_taken: impl Fn(usize) -> bool
     let mut open: BTreeMap<_, _> = bands[seed].blends.iter().copied().collect();
     while let Some((&next, &worth)) = open.iter().max_by(|a, b| a.1.total_cmp(b.1)) {
         open.remove(&next);
+        checkpoint();
         let (band, before) = (&bands[next], pixels.len());
         if is_taken(next) || band.pixels.is_empty() {
             continue;

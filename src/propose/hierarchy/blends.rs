@@ -9,6 +9,7 @@ use super::atoms::Atoms;
 use super::graph::Graph;
 use super::region::Region;
 use crate::bitmap::color_of;
+use crate::control::{checkpoint, checkpoint_at};
 use crate::job::Job;
 use crate::propose::gradient::Pixel;
 use crate::scene::Color;
@@ -44,7 +45,8 @@ pub(super) fn blending_borders(
         sum < length * (BLEND + STEEP * (variances[a] + variances[b])).min(steepest)
     };
     let mut steps = BTreeMap::<_, [f32; 2]>::new();
-    for border in &atoms.graph.borders {
+    for (step, border) in atoms.graph.borders.iter().enumerate() {
+        checkpoint_at(step);
         let [a, b] = border.between.map(|atom| graph.homes[atom as usize] as usize);
         if a != b {
             let step = (colors[border.between[0] as usize] - colors[border.between[1] as usize])
@@ -93,6 +95,7 @@ pub(super) fn sample(
         .par_chunks(width)
         .enumerate()
         .flat_map_iter(|(y, row)| {
+            checkpoint();
             let (start, by_atom) = (SCATTER[1].wrapping_mul(y as u32), &by_atom);
             let is_chosen = move |&x: &usize| {
                 SCATTER[0].wrapping_mul(x as u32).wrapping_add(start) < by_atom[row[x] as usize]

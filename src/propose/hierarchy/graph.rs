@@ -1,5 +1,7 @@
 //! Greedy merging of neighbouring clusters, in rounds.
 
+use rayon::prelude::*;
+
 use crate::control::checkpoint_at;
 use crate::sets::Sets;
 
@@ -45,7 +47,7 @@ impl<C: Cluster> Graph<C> {
             .filter(|(cost, _)| *cost <= limit)
             .map(|(cost, index): (f32, u64)| u64::from(cost.to_bits()) << 32 | index)
             .collect();
-        queue.sort_unstable();
+        queue.par_sort_unstable();
         let mut sets = Sets::new(self.clusters.len());
         let (mut merges, most) = (0, self.clusters.len().saturating_sub(fewest));
         for (step, entry) in queue.into_iter().enumerate() {

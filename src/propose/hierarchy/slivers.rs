@@ -28,7 +28,8 @@ const INK_CONTRAST: f32 = 0.05;
 /// A sliver is at most `width` px wide on average.
 pub(super) fn dissolve(graph: &mut Graph<Region>, width: f32, canvas: Rect) {
     let mut neighbours = vec![Vec::new(); graph.clusters.len()];
-    for border in &graph.borders {
+    for (step, border) in graph.borders.iter().enumerate() {
+        checkpoint_at(step);
         let [a, b] = border.between;
         neighbours[a as usize].push((b, border.length));
         neighbours[b as usize].push((a, border.length));

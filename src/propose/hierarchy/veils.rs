@@ -5,6 +5,7 @@
 
 use super::graph::Graph;
 use super::region::Region;
+use crate::control::checkpoint;
 use crate::objective::ROUNDING;
 use crate::scene::{Color, Paint};
 
@@ -54,6 +55,7 @@ pub(super) fn veilings(graph: &Graph<Region>, paints: &[Option<Paint>]) -> Vec<V
 
     let mut found = Vec::new();
     for [a, b] in borders.iter().map(|border| border.between) {
+        checkpoint();
         let grounds = around[a as usize]
             .iter()
             .flat_map(|&under_a| around[b as usize].iter().map(move |&under_b| [under_a, under_b]));

@@ -65,7 +65,7 @@ impl Backend for Cpu<'_> {
         let parts: Vec<_> = bands(shapes, request.window)
             .par_iter()
             .map_init(Pieces::default, |pieces, band| {
-checkpoint();
+                checkpoint();
                 dispatch!(self.level, simd => measure::band(simd, band, pieces, &fills, self.target, request))
             })
             .collect();
@@ -99,7 +99,7 @@ checkpoint();
         (bands(shapes, self.target.window()), pixels.par_chunks_mut(size), values.par_chunks_mut(size))
             .into_par_iter()
             .for_each_init(Pieces::default, |pieces, (band, pixels, owners)| {
-checkpoint();
+                checkpoint();
                 dispatch!(self.level, simd => draw::band(simd, &band, pieces, &fills, pixels, owners));
             });
         Rendering {
@@ -124,9 +124,9 @@ fn bands(shapes: &[Shape], window: Window) -> Vec<Band> {
     let mut bands: Vec<_> = (window.y0..window.y1).step_by(BAND_ROWS).map(band).collect();
     let (rect, mut first) = (window.rect(), 0);
     for (index, shape) in shapes.iter().enumerate() {
-        checkpoint_at(index);
         if shape.bounds().overlaps(rect) {
             for (cubic, segment) in shape.cubics().zip(first..) {
+                checkpoint_at(segment as usize);
                 // Sides left of the window still count, since they set the winding number.
                 let bounds = control_box(&cubic);
                 if bounds.y1 >= rect.y0 && bounds.y0 < rect.y1 && bounds.x0 < rect.x1 {
