@@ -94,6 +94,11 @@ impl Prices {
         !self.is_soft() && self.for_noise == 0.0 && !self.is_restored
     }
 
+    /// Whether the picture is a drawing, clean or restored, and so has no shading beyond its paints.
+    pub fn is_drawing(self) -> bool {
+        self.is_clean() || self.is_restored
+    }
+
     pub fn is_soft(self) -> bool {
         self.softness > 0.0
     }

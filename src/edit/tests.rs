@@ -59,7 +59,7 @@ fn an_offer_gets_its_depth_colour_and_opacity() {
     for (truth, missing) in [([page(), under, top.clone()], 1), ([page(), top.clone(), shadow], 2)]
     {
         with_picture_of(&truth, |job| {
-            let shapes = combined(job, &[page(), top.clone()], &truth[missing..=missing], 0.0);
+            let shapes = combined(job, &[page(), top.clone()], &truth[missing..=missing], 1.0);
             assert_eq!(shapes.len(), 3);
             assert_eq!(shapes[missing].contours, truth[missing].contours);
             assert!(job.evaluate(&shapes).loss < 0.05);

@@ -52,7 +52,7 @@ pub(super) fn next_factor(job: &Job, shapes: &[Shape], loss: f64, factor: f64) -
     let used = shapes.iter().map(size).sum::<usize>() as f64 / fair;
     let is_bound = factor > 1.0 || is_full(job, shapes);
     let dearest = if is_bound { FAITHFUL * loss / job.prices.drawing(shapes) } else { 0.0 };
-    let cheapest = if job.prices.is_clean() || used < PLAIN { 1.0 } else { RANGE[0] };
+    let cheapest = if job.prices.is_drawing() || used < PLAIN { 1.0 } else { RANGE[0] };
     let wanted = factor * used.powf(RESPONSE).clamp(STEP[0], STEP[1]);
     wanted.clamp(factor.min(cheapest), factor.max(dearest.min(RANGE[1])))
 }

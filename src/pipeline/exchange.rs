@@ -54,8 +54,8 @@ pub(super) fn exchange(
             rivals = offers(job, &hierarchy, RIVALS, rng);
         }
         let (rent, mut all) = (budget::rent(job, shapes, &evaluation), rivals.clone());
-        // What is wrong in a clean drawing lies along its edges, unless paths are lacking.
-        if rent > 0.0 || !job.prices.is_clean() {
+        // What is wrong in a drawing lies along its edges, unless paths are lacking.
+        if rent > 0.0 || !job.prices.is_drawing() {
             all.extend(shading(job, &rendering.image, rng));
         }
         let mut trial = edit::combine(job, shapes, &rendering, &all, rent);

@@ -16,7 +16,10 @@ use crate::scene::{Contour, Shape};
 pub(crate) use adam::{LowestErrors, adam};
 
 /// Sweeps end once one lowers the loss by less than this share.
-const SETTLED: f64 = 0.002;
+const SETTLED: f64 = 0.005;
+/// From this many sweeps on, steps have momentum, and go on until they gain that share.
+const LONG: usize = 4;
+const LONG_SETTLED: f64 = 0.002;
 /// The factor on the damping after a sweep that succeeded.
 const RELAX: f64 = 0.3;
 
@@ -28,7 +31,7 @@ pub(crate) fn gauss_newton(
     mut current: Evaluation,
     sweeps: usize,
 ) -> Evaluation {
-    let (mut damping, mut before) = (1.0, None::<Vec<Shape>>);
+    let (is_long, mut damping, mut before) = (sweeps >= LONG, 1.0, None::<Vec<Shape>>);
     for _ in (0..sweeps).take_while(|_| !job.control.should_stop()) {
         let mut moved = step(job, shapes, &current, damping);
         if let Some(before) = &before {
@@ -38,8 +41,10 @@ pub(crate) fn gauss_newton(
         let next = job.evaluate(&moved);
         log::debug!("sweep: loss {:.3} -> {:.3}", current.loss, next.loss);
         if next.loss < current.loss {
-            let settled = current.loss - next.loss < SETTLED * current.loss;
-            (before, current) = (Some(std::mem::replace(shapes, moved)), next);
+            let settled = current.loss - next.loss
+                < if is_long { LONG_SETTLED } else { SETTLED } * current.loss;
+            let left = std::mem::replace(shapes, moved);
+            (before, current) = (is_long.then_some(left), next);
             if settled {
                 break;
             }

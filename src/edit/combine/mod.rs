@@ -100,7 +100,9 @@ impl Drawing<'_> {
         let spans = raster::spans(offer, job.bitmap.window());
         let outline = f64::from(job.prices.outline(offer));
         let cost = outline + f64::from(job.prices.path()) + rent;
-        let opacities = if job.veils && job.background { &OPACITIES[..] } else { &OPACITIES[..1] };
+        // In a drawing, a tint would only soften an edge.
+        let tints = job.veils && job.background && (rent > 0.0 || !job.prices.is_drawing());
+        let opacities = if tints { &OPACITIES[..] } else { &OPACITIES[..1] };
         let (mut sums, mut refund, mut best) = (Sums::default(), 0.0, None);
         let mut consider = |profit: f64, depth: usize, paint: Option<Paint>| {
             if profit > best.map_or(0.0, |(best, _, _)| best) {

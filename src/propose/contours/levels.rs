@@ -112,7 +112,7 @@ impl Levels {
         second: impl Fn(u16, u16) -> u16,
     ) {
         let width = self.window.width();
-        let mut before = self.values.clone();
+        let mut before = vec![0; self.values.len()];
         // Each pass at most doubles the side of the square.
         let mut side = 1;
         let shifts: Vec<usize> = std::iter::from_fn(|| {
@@ -123,8 +123,10 @@ impl Levels {
         .collect();
         for forwards in [true, false] {
             for (&shift, length) in shifts.iter().flat_map(|shift| [(shift, width), (shift, 0)]) {
-                checkpoint();
-                before.copy_from_slice(&self.values);
+                for (copy, row) in before.chunks_mut(width).zip(self.values.chunks(width)) {
+                    checkpoint();
+                    copy.copy_from_slice(row);
+                }
                 // Along each row, or along the whole array in steps of a row.
                 let (length, shift) =
                     if length == 0 { (before.len(), shift * width) } else { (length, shift) };

@@ -14,7 +14,7 @@ use fearless_simd::{Level, dispatch};
 use kurbo::CubicBez;
 use rayon::prelude::*;
 
-use super::{Backend, Evaluation, Rendering, Request, SegmentTerms, ShapeTerms};
+use super::{Backend, Evaluation, Rendering, Request, ShapeTerms};
 use crate::bitmap::{Bitmap, Labels, Window};
 use crate::control::{checkpoint, checkpoint_at};
 use crate::scene::{Ramp, Shape, control_box};
@@ -71,7 +71,7 @@ impl Backend for Cpu<'_> {
             .collect();
         let mut total = Evaluation {
             loss: 0.0,
-            segments: vec![SegmentTerms::default(); shapes.iter().map(Shape::segments).sum()],
+            segments: bytemuck::zeroed_vec(shapes.iter().map(Shape::segments).sum()),
             shapes: vec![ShapeTerms::default(); shapes.len()],
             edges: Vec::with_capacity(parts.iter().map(|part| part.edges.len()).sum()),
         };
