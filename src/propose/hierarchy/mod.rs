@@ -33,6 +33,8 @@ const ATOM_OVERHEAD: f32 = 8.0;
 const GROWTH: f32 = 2.0;
 /// What a sliver continues may be known only once another has been dissolved.
 const SLIVER_ROUNDS: usize = 3;
+/// A region with this many unmixed pixels has a colour that the artist chose.
+const VOUCHED: f64 = 16.0;
 /// Under a limit on paths, a region's overhead grows by this factor, so that small ones go first.
 const CROWDED: f32 = 8.0;
 
@@ -96,7 +98,9 @@ impl Hierarchy {
             .iter()
             .map(|paint| paint.unwrap_or(Paint::solid(Color::zeros())).ramp())
             .collect();
-        unmix::unmix(job.bitmap, &mut labels, &self.atoms.mixed, &ramps);
+        let is_true = |region: &Region| job.prices.is_clean() && region.moments.weight() >= VOUCHED;
+        let is_true = Vec::from_iter(graph.clusters.iter().map(is_true));
+        unmix::unmix(job.bitmap, &mut labels, &self.atoms.mixed, &ramps, &is_true);
         let veilings = if job.veils { veils::veilings(&graph, &paints) } else { Vec::new() };
         let veils = lift(&mut labels, paints.len(), &veilings);
         Regions { labels, paints, veils }

@@ -7,14 +7,33 @@ use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, Labels};
 use crate::control::checkpoint;
+use crate::objective::ROUNDING;
 use crate::scene::{Color, Ramp, share_of};
 
 /// More regions than this around one pixel are ignored.
 const MOST_SIDES: usize = 6;
 
-/// `ramps` has each region's paint.
-pub(super) fn unmix(bitmap: &Bitmap, labels: &mut Labels, mixed: &[bool], ramps: &[Ramp]) {
+/// `ramps` has each region's paint, and `is_true` whether enough unmixed pixels vouch for that.
+pub(super) fn unmix(
+    bitmap: &Bitmap,
+    labels: &mut Labels,
+    mixed: &[bool],
+    ramps: &[Ramp],
+    is_true: &[bool],
+) {
     let old = &*labels;
+    // Where a band narrows between a darker and a lighter neighbour, its pixels look like their
+    // mixture. They still have the band's very colour.
+    let mut mixed = mixed.to_vec();
+    mixed.par_chunks_mut(old.width).enumerate().for_each(|(y, row)| {
+        checkpoint();
+        for (x, mixed) in (0..).zip(row).filter(|(_, mixed)| **mixed) {
+            let (own, y) = (old.get(x, y as i32) as usize, y as i32);
+            *mixed = !is_true[own]
+                || (ramps[own].at(x, y) - bitmap.color(x, y)).norm_squared() > ROUNDING;
+        }
+    });
+    let mixed = &mixed;
     let changes: Vec<(usize, u32)> = (mixed.par_chunks(old.width).enumerate())
         .flat_map_iter(|(y, row)| {
             checkpoint();
