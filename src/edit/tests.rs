@@ -46,8 +46,11 @@ fn combined(job: &Job, shapes: &[Shape], offers: &[Shape], rent: f64) -> Vec<Sha
     let blank = |offer: &Shape| Shape { paint: Paint::Solid(WHITE), ..offer.clone() };
     let offers = Vec::from_iter(offers.iter().map(blank));
     let mut shapes = combine(job, shapes, &job.backend.render(shapes), &offers, rent);
-    let mut evaluation = job.evaluate(&shapes);
-    prune(job, &mut shapes, &mut evaluation);
+    // Of shapes that touch, one pruning may leave some for the next.
+    for _ in 0..2 {
+        let mut evaluation = job.evaluate(&shapes);
+        prune(job, &mut shapes, &mut evaluation);
+    }
     shapes
 }
 

@@ -22,6 +22,13 @@ fn probes(trial: &Trial) -> impl Iterator<Item = Point> {
     (0..2 * height).flat_map(move |y| (0..2 * width).map(move |x| Point::new(place(x), place(y))))
 }
 
+/// To 0.0001 px. kurbo's winding number can miss the crossing of a cubic.
+fn flattened(path: &BezPath) -> BezPath {
+    let mut flat = BezPath::new();
+    ivboc::kurbo::flatten(path, 1e-4, |element| flat.push(element));
+    flat
+}
+
 /// The indices of the paths over a point.
 fn over(paths: &[BezPath], point: Point) -> Vec<usize> {
     (0..paths.len()).filter(|&index| paths[index].contains(point)).collect()
@@ -34,7 +41,8 @@ fn cut_out_shapes_cover_each_point_once_and_share_their_curves() {
         let picture = picture.unwrap_or_else(|| flat_art(seed as u64));
         let trial = Trial::with(&picture, &[("layout", "cutout"), ("background", "#fff")]);
         let paths = trial.paths();
-        assert_eq!(probes(&trial).filter(|&point| over(&paths, point).len() != 1).count(), 0);
+        let flat = Vec::from_iter(paths.iter().map(flattened));
+        assert_eq!(probes(&trial).filter(|&point| over(&flat, point).len() != 1).count(), 0);
 
         // Each curve, as it is written, comes once in each direction unless it is on the rim.
         let (mut balance, (width, height)) = (HashMap::new(), picture.dimensions());

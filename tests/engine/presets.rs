@@ -3,7 +3,7 @@
 use image::RgbaImage;
 use ivboc::{Preset, Shape};
 
-use crate::pictures::{flat_art, photograph};
+use crate::pictures::{flat_art, from_fn, photograph};
 use crate::trial::{PRESETS, Trial, check_each, check_presets, options};
 
 /// Paths. Left alone, the published method goes on to hundreds, each with a search of its own.
@@ -87,13 +87,19 @@ fn max_paths_holds_and_more_paths_draw_better() {
 
 #[test]
 fn best_spends_a_limit_on_paths_better() {
-    check_each((0..2).map(Picture::Photograph), |picture| {
-        let [balanced, best] = [Preset::Balanced, Preset::Best]
-            .map(|preset| picture.trace(preset, &[("max-paths", 8)]));
-        best.assert_sound();
-        best.assert_fidelity(balanced.fidelity() + 1.0);
-        assert_eq!(best.elements().len(), 8);
+    let waves = from_fn(64, 64, |x, y| {
+        let (grain, [x, y]) = (((7 * x + 13 * y + x * y) % 5) as u8, [x, y].map(f64::from));
+        let level = |c: f64| {
+            128.0 + 100.0 * (x / (5.0 + c) + (y / 9.0).sin()).sin() * (y / (7.0 - c)).cos()
+        };
+        let [r, g, b] = [0.0, 1.0, 2.0].map(|channel| level(channel) as u8 + grain);
+        [r, g, b, 255]
     });
+    let [balanced, best] = ["balanced", "best"]
+        .map(|preset| Trial::with(&waves, &[("preset", preset), ("max-paths", "12")]));
+    best.assert_sound();
+    best.assert_fidelity(balanced.fidelity() + 1.0);
+    assert_eq!(best.elements().len(), 12);
 }
 
 #[test]

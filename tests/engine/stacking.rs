@@ -18,6 +18,17 @@ const LETTER: &str = r#"<path fill-rule="evenodd"
 const MIDDLE: Point = Point::new(32.0, 32.0);
 
 #[test]
+fn a_band_stays_whole_where_it_narrows_between_black_and_a_lighter_grey() {
+    let drawing = on_white(
+        r##"<rect x="4" y="4" width="56" height="56"/>
+        <circle cx="32" cy="32" r="24" fill="#606060"/><circle cx="35.5" cy="32" r="18.7" fill="#a0a0a0"/>"##,
+    );
+    let trial = Trial::of_drawing(&drawing);
+    assert_eq!(trial.shapes().map(|shape| shape.nodes()), [4; 4]);
+    trial.assert_matches(&drawing, DRAWING_FLOOR);
+}
+
+#[test]
 fn an_overlapped_disc_is_whole_and_under_its_cover() {
     let covers = [
         r##"<circle cx="50" cy="38" r="10" fill="#1e50c8"/>"##,

@@ -35,6 +35,9 @@ const GROWTH: f32 = 2.0;
 const SLIVER_ROUNDS: usize = 3;
 /// A region with this many unmixed pixels has a colour that the artist chose.
 const VOUCHED: f64 = 16.0;
+/// How many px from an edge pixel the colours that it mixes are sought.
+const SHARP_REACH: i32 = 2;
+const SOFT_REACH: i32 = 4;
 /// Under a limit on paths, a region's overhead grows by this factor, so that small ones go first.
 const CROWDED: f32 = 8.0;
 
@@ -100,7 +103,8 @@ impl Hierarchy {
             .collect();
         let is_true = |region: &Region| job.prices.is_clean() && region.moments.weight() >= VOUCHED;
         let is_true = Vec::from_iter(graph.clusters.iter().map(is_true));
-        unmix::unmix(job.bitmap, &mut labels, &self.atoms.mixed, &ramps, &is_true);
+        let reach = if job.prices.is_clean() { SHARP_REACH } else { SOFT_REACH };
+        unmix::unmix(job.bitmap, &mut labels, &self.atoms.mixed, &ramps, &is_true, reach);
         let veilings = if job.veils { veils::veilings(&graph, &paints) } else { Vec::new() };
         let veils = lift(&mut labels, paints.len(), &veilings);
         Regions { labels, paints, veils }

@@ -14,12 +14,14 @@ use crate::scene::{Color, Ramp, share_of};
 const MOST_SIDES: usize = 6;
 
 /// `ramps` has each region's paint, and `is_true` whether enough unmixed pixels vouch for that.
+/// The colours that a pixel mixes lie within `reach` px.
 pub(super) fn unmix(
     bitmap: &Bitmap,
     labels: &mut Labels,
     mixed: &[bool],
     ramps: &[Ramp],
     is_true: &[bool],
+    reach: i32,
 ) {
     let old = &*labels;
     // Where a band narrows between a darker and a lighter neighbour, its pixels look like their
@@ -39,7 +41,7 @@ pub(super) fn unmix(
             checkpoint();
             (0..row.len()).filter(|&x| row[x]).filter_map(move |x| {
                 let index = y * old.width + x;
-                let label = main_region(bitmap, old, mixed, ramps, x as i32, y as i32)?;
+                let label = main_region(bitmap, old, mixed, ramps, reach, x as i32, y as i32)?;
                 (label != old.values[index]).then_some((index, label))
             })
         })
@@ -53,6 +55,7 @@ fn main_region(
     labels: &Labels,
     mixed: &[bool],
     ramps: &[Ramp],
+    farthest: i32,
     x: i32,
     y: i32,
 ) -> Option<u32> {
@@ -61,7 +64,7 @@ fn main_region(
         return None;
     }
     let (mut sides, mut count) = ([(0, Color::zeros()); MOST_SIDES], 0);
-    for reach in 1..=2 {
+    for reach in 1..=farthest {
         for row in (y - reach).max(0)..(y + reach + 1).min(labels.height as i32) {
             for column in (x - reach).max(0)..(x + reach + 1).min(labels.width as i32) {
                 let index = row as usize * labels.width + column as usize;
