@@ -354,6 +354,14 @@ enum ivboc_status ivboc_options_set(struct ivboc_options *options,
 void ivboc_options_free(struct ivboc_options *options);
 
 /**
+ * The table of options as static JSON text, from which a host can build its dialog.
+ * It is an array of objects with "name", "help", "accepted" (the values, in words), "default",
+ * "unset" (the word that unsets the option, or null) and "kind". The kind "choice" comes with
+ * "choices", "integer" and "number" with "min" and "max", and "text" with nothing more.
+ */
+const char *ivboc_options_table(void);
+
+/**
  * Traces a bitmap, and returns when it is done. `options`, `cancel` and `progress` may be NULL.
  * `user_data` is only passed on to `progress`. The scene does not depend on the other handles.
  */

@@ -1,11 +1,16 @@
 //! Options, set by name and text.
 
+use std::ffi::CString;
 use std::mem::MaybeUninit;
+use std::sync::LazyLock;
 
 use libc::c_char;
+use serde_json::{Value, json};
 
-use super::boundary::{guard, ivboc_error, ivboc_status, produce, required, string, utf8};
-use crate::Options;
+use super::boundary::{
+    c_string, guard, ivboc_error, ivboc_status, produce, required, string, utf8,
+};
+use crate::{OptionKind, OptionRow, Options};
 
 /// The settings of a run.
 pub struct ivboc_options(pub(super) Options);
@@ -39,4 +44,31 @@ pub unsafe extern "C" fn ivboc_options_set(
 #[unsafe(no_mangle)]
 pub extern "C" fn ivboc_options_free(options: Option<Box<ivboc_options>>) {
     drop(options);
+}
+
+/// The table of options as static JSON text, from which a host can build its dialog.
+/// It is an array of objects with "name", "help", "accepted" (the values, in words), "default",
+/// "unset" (the word that unsets the option, or null) and "kind". The kind "choice" comes with
+/// "choices", "integer" and "number" with "min" and "max", and "text" with nothing more.
+#[unsafe(no_mangle)]
+pub extern "C" fn ivboc_options_table() -> *const c_char {
+    static TABLE: LazyLock<CString> = LazyLock::new(|| {
+        c_string(&Value::from_iter(Options::TABLE.iter().map(describe)).to_string())
+    });
+    TABLE.as_ptr()
+}
+
+fn describe(row: &OptionRow) -> Value {
+    let mut object = match row.kind {
+        OptionKind::Choice(words) => json!({ "kind": "choice", "choices": words }),
+        OptionKind::Integer { min, max } => json!({ "kind": "integer", "min": min, "max": max }),
+        OptionKind::Number { min, max } => json!({ "kind": "number", "min": min, "max": max }),
+        OptionKind::Text(_) => json!({ "kind": "text" }),
+    };
+    object["name"] = row.name.into();
+    object["help"] = row.help.into();
+    object["accepted"] = row.accepted().into();
+    object["default"] = row.default_value().into();
+    object["unset"] = row.unset.into();
+    object
 }
