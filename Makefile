@@ -3,36 +3,35 @@ VENV := $(TARGET)/venv
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # Debian packages that the tests need. Inkscape does not depend on the modules that inkex imports.
-PACKAGES := bsdutils chromium g++ ghostscript inkscape python3-cssselect python3-lxml python3-numpy \
-	python3-tinycss2 python3-venv valgrind xauth xvfb
+PACKAGES := bsdutils bubblewrap chromium cmake g++ ghostscript git inkscape mmdebstrap pkgconf \
+	python3-cssselect python3-lxml python3-numpy python3-tinycss2 python3-venv unzip valgrind xauth xvfb
 
-# The shell expands this, so the folder may have any name.
-PROFILE := $${INKSCAPE_PROFILE_DIR:-$${XDG_CONFIG_HOME:-$$HOME/.config}/inkscape}
-EXTENSION := "$(PROFILE)/extensions/livboc"
+# A folder with Debian 13, for GIMP 3, Inkscape 1.4, and the Python and libraries that Blender needs.
+DEBIAN_13 := $(TARGET)/debian-13
+DEBIAN_13_PACKAGES := gimp gir1.2-gimp-3.0 inkscape libgl1 libsm6 libxkbcommon0 libxxf86vm1 \
+	python3-cssselect python3-gi python3-lxml python3-numpy python3-tinycss2 xauth xvfb
+BPY := bpy==5.3.1
 
 COMPILE_KERNELS := $(VENV)/bin/python kernels/compile.py kernels/raster.cu
 PTXAS := $(VENV)/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas
 # The stand-in for NVIDIA's driver, and a script that runs a command with it.
 STAND_IN := $(TARGET)/stand-in
 BUNDLE := $(TARGET)/gpu-check
+# The tests share the one optimised build that the packages hold.
+PYTEST = LIVBOC=$(abspath $(PORTABLE))/livboc $(VENV)/bin/pytest
 
-.PHONY: build example install-inkscape uninstall-inkscape header ptx format bench gpu-check fuzz \
-	test lint test-rust test-cuda test-hosts packages
+.PHONY: build example header ptx format bench gpu-check fuzz \
+	test lint test-rust test-cuda test-packages test-hosts packages
 
 # The command and the library, in $(TARGET)/release.
 build:
-	cargo build --release --locked
+	IVBOC_NAME_FLAG=$(NAME_FLAG) cargo build --release --locked
+	ln -sf $(SHARED) $(BUILT)/$(notdir $(LOADED))
+
+include packaging/packages.mk
 
 example: build
 	$(TARGET)/release/livboc examples/balloon.png -o $(TARGET)/balloon.svg
-
-install-inkscape: build
-	install -d $(EXTENSION)
-	install -m 644 inkscape-extension/*.inx inkscape-extension/*.py \
-		$(TARGET)/release/libivboc.so $(EXTENSION)
-
-uninstall-inkscape:
-	rm -rf $(EXTENSION)
 
 # Refreshes the committed header after a change in src/ffi.
 header:
@@ -64,7 +63,7 @@ gpu-check: build $(VENV)/installed
 fuzz:
 	cargo test --locked --test options --test engine --test c_api -- --ignored fuzz_
 
-test: lint test-rust test-cuda test-hosts
+test: lint test-rust test-cuda test-packages
 
 lint: $(VENV)/installed
 	cargo fmt --check
@@ -79,13 +78,27 @@ test-rust: packages
 	cargo test --locked
 
 # The parity suite and the command, with the kernels' source running on the CPU.
-test-cuda: $(STAND_IN)/run build $(VENV)/installed
+test-cuda: $(STAND_IN)/run $(VENV)/installed portable
 	REQUIRE_CUDA=1 cargo test --locked --lib --config "target.'cfg(all())'.runner=['$<']" raster::
-	STAND_IN='$<' LIVBOC=$(TARGET)/release/livboc $(VENV)/bin/pytest tests/cuda
+	STAND_IN='$<' $(PYTEST) tests/cuda
 
-# In real Inkscape, a real browser, and other programs' readers and writers of files.
-test-hosts: packages build $(VENV)/installed
-	$(VENV)/bin/pytest
+# The packages of `make dist`: in Python, C, C++, Inkscape, a browser, and other programs' readers.
+test-packages: $(VENV)/installed dist
+	$(VENV)/bin/pip install --quiet --force-reinstall --no-deps $(DIST)/$(WHEEL)
+	$(PYTEST) -m 'not slow'
+
+# The slow hosts, and the ways to install from source.
+test-hosts: $(VENV)/installed dist $(DEBIAN_13)/opt/bpy
+	$(PYTEST) -m slow
+
+# mmdebstrap writes a tar stream, so the folder belongs to the user and has no devices or mounts.
+$(DEBIAN_13)/opt/bpy: | packages $(VENV)/installed
+	rm -rf $(DEBIAN_13)
+	mkdir -p $(DEBIAN_13)
+	$(SUDO) mmdebstrap --quiet --variant=apt --include='$(DEBIAN_13_PACKAGES)' \
+		--dpkgopt=force-unsafe-io trixie | tar -x -C $(DEBIAN_13) --exclude='./dev/*'
+	$(VENV)/bin/pip install --quiet --target $@ --only-binary :all: \
+		--python-version 3.13 --ignore-requires-python $(BPY)
 
 $(STAND_IN)/run: $(wildcard tests/cuda/*pp kernels/*.cu*) tests/cuda/run | packages
 	mkdir -p $(@D)

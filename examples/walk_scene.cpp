@@ -3,25 +3,10 @@
 //
 //     walk_scene IN > OUT.svg
 #include <iostream>
-#include <memory>
 #include <sstream>
 #include <stdexcept>
 
-#include "ivboc.h"
-
-template <typename T> using Owned = std::unique_ptr<T, void (*)(T *)>;
-
-// Calls a function that ends in `out, error`, and returns its result or throws its error.
-template <typename Result, typename Function, typename... Arguments>
-Result *call(Function function, Arguments... arguments) {
-    Result *result = nullptr;
-    ivboc_error *error = nullptr;
-    if (function(arguments..., &result, &error) != IVBOC_OK) {
-        Owned<ivboc_error> owned(error, ivboc_error_free);
-        throw std::runtime_error(ivboc_error_message(error));
-    }
-    return result;
-}
+#include "ivboc.hpp"
 
 std::ostream &operator<<(std::ostream &out, const ivboc_point &point) {
     return out << point.x << ',' << point.y << ' ';
@@ -79,16 +64,16 @@ void draw_path(const ivboc_path &path) {
     std::cout << "'/>\n";
 }
 
-void draw_scene(const ivboc_scene *scene) {
-    const auto *info = call<const ivboc_scene_info>(ivboc_scene_get_info, scene);
-    std::cout << "<svg xmlns='http://www.w3.org/2000/svg' width='" << info->width << "' height='"
-              << info->height << "'>\n";
-    for (size_t l = 0; l < info->layer_count; ++l) {
-        const auto *layer = call<const ivboc_layer>(ivboc_scene_get_layer, scene, l);
-        std::clog << layer->name << ": " << layer->path_count << " paths\n";
+void draw_scene(const ivboc::Scene &scene) {
+    const ivboc_scene_info &info = scene.info();
+    std::cout << "<svg xmlns='http://www.w3.org/2000/svg' width='" << info.width << "' height='"
+              << info.height << "'>\n";
+    for (size_t l = 0; l < info.layer_count; ++l) {
+        const ivboc_layer &layer = scene.layer(l);
+        std::clog << layer.name << ": " << layer.path_count << " paths\n";
         std::cout << "<g>\n";
-        for (size_t p = 0; p < layer->path_count; ++p)
-            draw_path(*call<const ivboc_path>(ivboc_scene_get_path, scene, l, p));
+        for (size_t p = 0; p < layer.path_count; ++p)
+            draw_path(scene.path(l, p));
         std::cout << "</g>\n";
     }
     std::cout << "</svg>\n";
@@ -97,13 +82,8 @@ void draw_scene(const ivboc_scene *scene) {
 int main(int argc, char **argv) try {
     if (argc != 2)
         throw std::runtime_error("usage: walk_scene IN > OUT.svg");
-    Owned<ivboc_bitmap> bitmap(call<ivboc_bitmap>(ivboc_bitmap_open, argv[1]), ivboc_bitmap_free);
-    // Default options, no cancel token, and no progress function or data for it.
-    Owned<ivboc_scene> scene(
-        call<ivboc_scene>(ivboc_vectorize, bitmap.get(), nullptr, nullptr, nullptr, nullptr),
-        ivboc_scene_free);
     std::cout << std::fixed;
-    draw_scene(scene.get());
+    draw_scene(ivboc::vectorize(ivboc::Bitmap::open(argv[1])));
 } catch (const std::exception &error) {
     std::cerr << error.what() << '\n';
     return 1;

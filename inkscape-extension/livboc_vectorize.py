@@ -6,7 +6,6 @@ Inkscape shows anything on standard error in a modal dialog, so only a failure p
 from __future__ import annotations
 
 import os
-import re
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -19,24 +18,13 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 import ivboc
+from ivboc import dialog
 from livboc_document import INKSCAPE, Ids, UnusableBitmapError, bitmaps_in
 from livboc_group import build_group, insert_group
 from livboc_source import picture_of
 
-# The fields that go to the library as they are.
-_PLAIN_OPTIONS = (
-    *("preset", "detail", "mode", "strokes", "gradients", "primitives"),
-    *("background", "layout", "group", "backend"),
-)
-# The fields that may be empty or zero, and the library's word for that.
-_UNSET = {
-    "max-paths": "none",
-    "colors": "any",
-    "palette": "any",
-    "trap": "none",
-    "min-size": "none",
-}
-_BLANK = re.compile(r"\s*(0(\.0*)?)?\s*")
+# The dialog's fields that are the library's options, apart from the time limit.
+_OPTIONS = {*dialog.LABELS, "primitives", "trap", "group"} - {"time-limit"}
 
 
 class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on mypy's path.
@@ -44,8 +32,9 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
 
     def add_arguments(self, pars: ArgumentParser) -> None:
         """The dialog's fields. The library checks those that are its options."""
-        for name in (*_PLAIN_OPTIONS, *_UNSET, "tab"):
-            pars.add_argument(f"--{name}", dest=name, required=True)
+        for name in (*_OPTIONS, "tab"):
+            # Inkscape leaves an empty field out.
+            pars.add_argument(f"--{name}", dest=name, default="")
         pars.add_argument("--time-limit", required=True, type=float)
         pars.add_argument("--keep-original", required=True, type=inkex.Boolean)
 
@@ -56,15 +45,14 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
         images = list(dict.fromkeys(bitmaps_in(self.svg.selection.values())))
         if not images:
             raise inkex.AbortExtension("Select a bitmap, or a group that holds one.")
-        library = _load_library()
-        bitmaps = [self._read(library, image) for image in images]
+        bitmaps = [self._read(image) for image in images]
 
         ids = Ids(self.svg)
         built = []
         for index, (image, bitmap) in enumerate(zip(images, bitmaps, strict=True)):
             seconds = max(deadline - time.monotonic(), 0) / (len(images) - index)
             with _blaming(image):
-                scene = library.vectorize(bitmap, self._settings(seconds))
+                scene = ivboc.vectorize(bitmap, progress=None, **self._settings(seconds))
                 if scene.layer_count:
                     built.append((image, *build_group(image, _style_of(image), scene, ids)))
         if not built:
@@ -77,19 +65,17 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
         """Writes UTF-8. inkex writes ASCII, which garbles other letters in comments."""
         stream.write(etree.tostring(self.document, encoding="UTF-8"))
 
-    def _read(self, library: ivboc.Library, image: Element) -> ivboc.Bitmap:
+    def _read(self, image: Element) -> ivboc.Bitmap:
         # The input is a temporary copy, and Inkscape rewrites some links to be relative to it.
         documents = self.options.input_file, os.environ.get("DOCUMENT_PATH")
         folders = [Path(path).parent for path in documents if path and isinstance(path, str)]
         with _blaming(image):
-            picture = picture_of(image, folders)
-            return library.open(picture) if isinstance(picture, Path) else library.decode(picture)
+            return ivboc.Bitmap(picture_of(image, folders))
 
     def _settings(self, seconds: float) -> dict[str, object]:
         fields = vars(self.options)
         return {
-            **{name: fields[name] for name in (*_PLAIN_OPTIONS, *_UNSET)},
-            **{name: word for name, word in _UNSET.items() if _BLANK.fullmatch(fields[name])},
+            **dialog.settings({name: fields[name] for name in _OPTIONS}),
             # Inkscape shows a bitmap without its profile, and the paths must look the same.
             "profile": "ignore",
             "time-limit": seconds,
@@ -111,19 +97,13 @@ def _style_of(image: inkex.Image) -> str:
     return ";".join([*rules, own])
 
 
-def _load_library() -> ivboc.Library:
-    try:
-        return ivboc.Library(Path(__file__).parent)
-    except OSError as error:
-        message = f"Cannot load the LIVBOC library: {error}. Install the extension again."
-        raise inkex.AbortExtension(message) from None
-
-
 @contextmanager
 def _blaming(image: Element) -> Iterator[None]:
     """Turns a failure into the one message that the user sees."""
     try:
         yield
+    except ivboc.LibraryError as error:
+        raise inkex.AbortExtension(f"{error}. Install the extension again.") from None
     except (UnusableBitmapError, ivboc.Error) as error:
         name = image.get(INKSCAPE + "label") or image.get("id")
         raise inkex.AbortExtension(f'Cannot vectorize the bitmap "{name}": {error}.') from None

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-LIVBOC = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "livboc"
+BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
+LIVBOC = os.environ.get("LIVBOC", BUILT / "livboc")
 PICTURE = ROOT / "examples" / "balloon.png"
 
 # Runs after the page's own script, moves the slider, and leaves its findings in the title.

@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 ROOT = Path(__file__).parents[2]
-LIVBOC = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "livboc"
+BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
+LIVBOC = os.environ.get("LIVBOC", BUILT / "livboc")
 
 
 def livboc(*words: str | Path) -> subprocess.CompletedProcess[bytes]:

@@ -6,15 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from PIL import Image, ImageChops, ImageFilter
+from pictures import assert_same_look
 
 ACTION = "org.livboc.vectorize"
 # Seconds after which a run counts as hung, which is what an error dialog does to a batch run.
 HUNG = 120
-# Pixels of the exported page. Inkscape blurs an enlarged bitmap, so looks are compared blurred.
-BLUR_RADIUS = 4
-# The largest difference after blurring, of 255. A shift by two pixels exceeds it.
-TOLERANCE = 32
 
 
 @dataclass
@@ -30,19 +26,15 @@ class Outcome:
         return element
 
     def assert_same_look(self) -> None:
-        pages = [Image.open(path).convert("RGBA") for path in (self.before, self.after)]
-        assert pages[0].getbbox(), "the page was blank to begin with"
-        blur = ImageFilter.BoxBlur(BLUR_RADIUS)
-        premultiplied = (page.convert("RGBa").split() for page in pages)
-        for before, after in zip(*premultiplied, strict=True):
-            _, worst = ImageChops.difference(before.filter(blur), after.filter(blur)).getextrema()
-            assert worst <= TOLERANCE, f"compare {self.before} with {self.after}"
+        assert_same_look(self.before, self.after)
 
 
 @dataclass
 class Inkscape:
     profile: Path
     folder: Path
+    # The words that start a command on the system that has this Inkscape.
+    system: tuple[str | Path, ...] = ()
 
     def save(self, document: str) -> Path:
         path = self.folder / "drawing.svg"
@@ -62,7 +54,15 @@ class Inkscape:
             actions += ["select-clear", f"select-by-id:{selection}", f"{ACTION}.noprefs"]
         actions += [f"export-filename:{after}", "export-do", f"export-filename:{result}"]
         actions += ["export-do", "window-close"]
-        command = ["xvfb-run", "-a", "timeout", str(HUNG), "inkscape", "--batch-process"]
+        command = [
+            *self.system,
+            "xvfb-run",
+            "-a",
+            "timeout",
+            str(HUNG),
+            "inkscape",
+            "--batch-process",
+        ]
         subprocess.run(
             [*command, self.save(document), f"--actions={';'.join(actions)}"],
             env=os.environ | {"INKSCAPE_PROFILE_DIR": str(self.profile)},
@@ -78,7 +78,14 @@ class Inkscape:
         defaults += " --min-size=0 --group=layer"
         script = self.profile / "extensions/livboc/livboc_vectorize.py"
         return subprocess.run(
-            ["/usr/bin/python3", script, *defaults.split(), *words, self.save(document)],
+            [
+                *self.system,
+                "/usr/bin/python3",
+                script,
+                *defaults.split(),
+                *words,
+                self.save(document),
+            ],
             env=os.environ | {"PYTHONPATH": "/usr/share/inkscape/extensions"},
             capture_output=True,
             encoding="utf-8",

@@ -7,8 +7,9 @@ from urllib.parse import quote
 import pytest
 from PIL import ExifTags, Image
 
-from drawings import FRAME, PNG, document, embed, encode, image, picture
+from drawings import FRAME, document, embed, image
 from host import Inkscape
+from pictures import PNG, encode, picture
 
 LABEL = "{http://www.inkscape.org/namespaces/inkscape}label"
 GROUP_MODE = "{http://www.inkscape.org/namespaces/inkscape}groupmode"

@@ -9,8 +9,9 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from drawings import FRAME, PNG, document, embed, encode, image
+from drawings import FRAME, document, embed, image
 from host import Inkscape
+from pictures import PNG, encode
 
 
 def refusal(inkscape: Inkscape, body: str, *words: str) -> str:
