@@ -200,7 +200,7 @@ fn the_dialog_agrees_with_the_table() {
     let inx = inx.unwrap();
     let mut shown = Vec::new();
     let pages = children(&inx, "param").flat_map(|notebook| children(notebook, "page"));
-    for param in pages.flat_map(|page| children(page, "param")) {
+    for param in pages.flat_map(params_in) {
         let name = param.attributes["name"].as_str();
         if name == "keep-original" {
             continue;
@@ -239,6 +239,12 @@ fn the_dialog_agrees_with_the_table() {
     // The document decides these, or they make no difference to what a person sees.
     let hidden = Options::TABLE.iter().map(|row| row.name).filter(|name| !shown.contains(name));
     assert_eq!(Vec::from_iter(hidden), ["profile", "format", "width", "scale", "seed", "threads"]);
+}
+
+/// At any depth of boxes.
+fn params_in(element: &Element) -> Vec<&Element> {
+    let inner = element.children.iter().filter_map(|node| node.as_element());
+    inner.flat_map(|e| if e.name == "param" { vec![e] } else { params_in(e) }).collect()
 }
 
 fn children<'a>(parent: &'a Element, name: &'a str) -> impl Iterator<Item = &'a Element> {
