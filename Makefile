@@ -18,10 +18,10 @@ PTXAS := $(VENV)/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas
 STAND_IN := $(TARGET)/stand-in
 BUNDLE := $(TARGET)/gpu-check
 # The tests share the one optimised build that the packages hold.
-PYTEST = LIVBOC=$(abspath $(PORTABLE))/livboc $(VENV)/bin/pytest
+PYTEST = LIVBOC="$(abspath $(PORTABLE))/livboc" $(VENV)/bin/pytest
 
 .PHONY: build example header ptx format bench gpu-check fuzz \
-	test lint test-rust test-cuda test-packages test-hosts packages
+	test lint test-rust test-cuda test-packages test-hosts test-wine wheel-for-tests packages
 
 # The command and the library, in $(TARGET)/release.
 build:
@@ -83,13 +83,20 @@ test-cuda: $(STAND_IN)/run $(VENV)/installed portable
 	STAND_IN='$<' $(PYTEST) tests/cuda
 
 # The packages of `make dist`: in Python, C, C++, Inkscape, a browser, and other programs' readers.
-test-packages: $(VENV)/installed dist
-	$(VENV)/bin/pip install --quiet --force-reinstall --no-deps $(DIST)/$(WHEEL)
+test-packages: wheel-for-tests
 	$(PYTEST) -m 'not slow'
 
 # The slow hosts, and the ways to install from source.
-test-hosts: $(VENV)/installed dist $(DEBIAN_13)/opt/bpy
+test-hosts: wheel-for-tests $(DEBIAN_13)/opt/bpy
 	$(PYTEST) -m slow
+
+# Needs Rust's target for Windows, and Wine 9 or later.
+test-wine: $(VENV)/installed
+	$(MAKE) dist TRIPLE=x86_64-pc-windows-gnu
+	$(VENV)/bin/pytest tests/windows
+
+wheel-for-tests: $(VENV)/installed dist
+	$(VENV)/bin/pip install --quiet --force-reinstall --no-deps $(DIST)/$(WHEEL)
 
 # mmdebstrap writes a tar stream, so the folder belongs to the user and has no devices or mounts.
 $(DEBIAN_13)/opt/bpy: | packages $(VENV)/installed

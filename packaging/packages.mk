@@ -2,6 +2,8 @@
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PREFIX ?= /usr/local
+# Not every shell expands a tilde after an equals sign.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 # The system to build for, as Rust names it. Only `make dist` builds for another than this one.
 TRIPLE ?= $(subst arm64,aarch64,$(shell uname -m))-$(if \
 	$(filter Darwin,$(shell uname -s)),apple-darwin,unknown-linux-gnu)
@@ -43,9 +45,9 @@ endif
 
 BUILT := $(TARGET)/release
 PORTABLE := $(TARGET)/$(TRIPLE)/release
-TOOLS := $(abspath $(TARGET))/tools
-STAGE := $(abspath $(TARGET))/stage
-DIST := $(abspath $(TARGET))/dist
+TOOLS := $(TARGET)/tools
+STAGE := $(TARGET)/stage
+DIST := $(TARGET)/dist
 RELEASE = $(VERSION)-$(PLATFORM)
 WHEEL = ivboc-$(VERSION)-py3-none-$(WHEEL_PLATFORM).whl
 
@@ -99,7 +101,8 @@ uninstall-inkscape:
 
 # The command and the library for other people's machines, in $(PORTABLE).
 portable: $(TOOLS)/installed
-	PATH="$(TOOLS)/bin:$$PATH" IVBOC_NAME_FLAG=$(NAME_FLAG) cargo $(PORTABLE_BUILD) --release --locked
+	PATH="$(abspath $(TOOLS))/bin:$$PATH" IVBOC_NAME_FLAG=$(NAME_FLAG) \
+		cargo $(PORTABLE_BUILD) --release --locked
 
 # Every package for TRIPLE, in $(DIST).
 dist: portable
