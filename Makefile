@@ -4,9 +4,10 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # Debian packages that the tests need. Inkscape does not depend on the modules that inkex imports.
 PACKAGES := bsdutils bubblewrap chromium cmake g++ ghostscript git inkscape mmdebstrap pkgconf \
-	python3-cssselect python3-lxml python3-numpy python3-tinycss2 python3-venv unzip valgrind xauth xvfb
+	python3-cssselect python3-lxml python3-numpy python3-tinycss2 python3-venv unzip valgrind \
+	xauth xvfb
 
-# A folder with Debian 13, for GIMP 3, Inkscape 1.4, and the Python and libraries that Blender needs.
+# A folder with Debian 13, for GIMP 3, Inkscape 1.4, and the Python that Blender needs.
 DEBIAN_13 := $(TARGET)/debian-13
 DEBIAN_13_PACKAGES := gimp gir1.2-gimp-3.0 inkscape libgl1 libsm6 libxkbcommon0 libxxf86vm1 \
 	python3-cssselect python3-gi python3-lxml python3-numpy python3-tinycss2 xauth xvfb
@@ -82,7 +83,7 @@ test-cuda: $(STAND_IN)/run $(VENV)/installed portable
 	REQUIRE_CUDA=1 cargo test --locked --lib --config "target.'cfg(all())'.runner=['$<']" raster::
 	STAND_IN='$<' $(PYTEST) tests/cuda
 
-# The packages of `make dist`: in Python, C, C++, Inkscape, a browser, and other programs' readers.
+# The packages of `make dist`: in Python, C, C++, Inkscape, a browser, and readers of files.
 test-packages: wheel-for-tests
 	$(PYTEST) -m 'not slow'
 
@@ -90,7 +91,7 @@ test-packages: wheel-for-tests
 test-hosts: wheel-for-tests $(DEBIAN_13)/opt/bpy
 	$(PYTEST) -m slow
 
-# Needs Rust's target for Windows, and Wine 9 or later.
+# Needs Rust's target for Windows, and Wine 10.
 test-wine: $(VENV)/installed
 	$(MAKE) dist TRIPLE=x86_64-pc-windows-gnu
 	$(VENV)/bin/pytest tests/windows

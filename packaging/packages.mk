@@ -57,13 +57,15 @@ ROOT := "$$DESTDIR$$PREFIX"
 PROFILE := $${INKSCAPE_PROFILE_DIR:-$${XDG_CONFIG_HOME:-$$HOME/.config}/inkscape}
 EXTENSION := "$(PROFILE)/extensions/livboc"
 
-FILL_IN = sed $(foreach name,VERSION PLATFORM WHEEL LOADED LINKED STATIC_NEEDS,-e 's|@$(name)@|$($(name))|g')
+FILL_IN = sed $(foreach name,VERSION PLATFORM WHEEL LOADED LINKED STATIC_NEEDS, \
+	-e 's|@$(name)@|$($(name))|g')
 ZIP := $(TOOLS)/bin/python -m zipfile --create
 
 # Puts the binding, with the library from the folder $(2), beside a host's scripts in $(1).
 define add-binding
 install -d $(1)/ivboc
-install -m 644 $(filter-out %/batch.py,$(wildcard python/ivboc/*.py)) $(2)/$(SHARED) LICENSE-* $(1)/ivboc
+install -m 644 $(filter-out %/batch.py,$(wildcard python/ivboc/*.py)) $(2)/$(SHARED) \
+	LICENSE-* $(1)/ivboc
 endef
 
 define add-inkscape

@@ -66,9 +66,10 @@ bpy.ops.wm.open_mainfile(filepath="logo.blend")
 shapes = bpy.data.objects["logo"].children
 assert 4 <= len(shapes) and len({shape.active_material for shape in shapes}) == 4
 assert {spline.type for shape in shapes for spline in shape.data.splines} == {"BEZIER"}
-print("checked")
+import ivboc
+print(ivboc.__file__)
 """
-    assert "checked" in blender(examples("blender.md", "python")[0] + check)
+    assert "/extensions/" in blender(examples("blender.md", "python")[0] + check)
 
 
 def glow_with_a_hole() -> Image.Image:
