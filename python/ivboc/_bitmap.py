@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
@@ -27,7 +28,8 @@ class _PillowImage(Protocol):
     @property
     def info(self) -> dict[Any, Any]: ...
     def convert(self, mode: str, /) -> _PillowImage: ...
-    def save(self, file: io.BytesIO, kind: str, /, **settings: object) -> None: ...
+    @property
+    def save(self) -> Callable[..., None]: ...
 
 
 @runtime_checkable
