@@ -5,6 +5,7 @@ mod fixture;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 use fixture::{assert_shows_picture, write_picture};
 use ivboc::{Bitmap, Options};
@@ -12,13 +13,25 @@ use ivboc::{Bitmap, Options};
 const C: [&str; 2] = ["cc", "-std=c99"];
 const CPP: [&str; 2] = ["c++", "-std=c++11"];
 
-/// Compiles `source` into `folder`, against the library that Cargo built beside this test.
+/// The shared library that Cargo built for this test. Only Cargo's messages say where it is.
+static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let words = ["test", "--locked", "--test=c_api", "--no-run", "--message-format=json"];
+    let output = exits_with(0, Command::new(env!("CARGO")).args(words)).stdout;
+    serde_json::Deserializer::from_slice(&output)
+        .into_iter::<serde_json::Value>()
+        .filter_map(|message| message.unwrap()["filenames"].as_array().cloned())
+        .flatten()
+        .map(|name| PathBuf::from(name.as_str().unwrap()))
+        .find(|path| path.ends_with("libivboc.so"))
+        .expect("Cargo names the library")
+});
+
+/// Compiles `source` into `folder`, against the library.
 fn build([compiler, standard]: [&str; 2], source: &str, folder: &Path) -> PathBuf {
-    let library = std::env::current_exe().unwrap().with_file_name("libivboc.so");
     let program = folder.join("program");
     let mut command = Command::new(compiler);
     command.args([standard, "-Wall", "-Wextra", "-Werror", "-pedantic", "-g", "-pthread"]);
-    command.args(["-Iinclude", source]).arg(library).arg("-o").arg(&program);
+    command.args(["-Iinclude", source]).arg(&*LIBRARY).arg("-o").arg(&program);
     exits_with(0, &mut command);
     program
 }
