@@ -62,7 +62,7 @@ def test_the_svg_can_be_written_too(tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [("--report r.svg", "ends in .html"), ("--report both -o ./both", "the SVG goes there")],
+    [("--report r.svg", "ends in .html"), ("--report both -o ./both", "the drawing goes there")],
 )
 def test_a_misleading_name_is_refused(tmp_path: Path, words: str, cause: str) -> None:
     outcome = livboc(tmp_path, *words.split())
