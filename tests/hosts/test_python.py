@@ -160,6 +160,8 @@ def test_a_run_is_stopped(monkeypatch: pytest.MonkeyPatch, by_signal: bool) -> N
 
     monkeypatch.setattr(ivboc._run, "ThreadPoolExecutor", Watched)
     if by_signal:
+        # A shell's background job starts with this signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         # This thread runs only if the GIL is free.
         threading.Thread(
             target=lambda: started.wait() and os.kill(os.getpid(), signal.SIGINT)
