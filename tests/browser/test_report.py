@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-LIVBOC = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "livboc"
+BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
+LIVBOC = os.environ.get("LIVBOC", BUILT / "livboc")
 PICTURE = ROOT / "examples" / "balloon.png"
 
 # Runs after the page's own script, moves the slider, and leaves its findings in the title.
@@ -61,7 +62,7 @@ def test_the_svg_can_be_written_too(tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [("--report r.svg", "ends in .html"), ("--report both -o ./both", "the SVG goes there")],
+    [("--report r.svg", "ends in .html"), ("--report both -o ./both", "the drawing goes there")],
 )
 def test_a_misleading_name_is_refused(tmp_path: Path, words: str, cause: str) -> None:
     outcome = livboc(tmp_path, *words.split())
