@@ -67,7 +67,7 @@ impl Bitmap {
     pub(crate) fn deblurred(&self, drawn: &Self) -> Option<Self> {
         let kernel = Kernel::new(self.blur(drawn)?);
         let (back, reach, width) = (AXES.try_inverse()?, kernel.reach(), self.width);
-        let mut restored = self.clone();
+        let mut restored = self.copied();
         restored.pixels.par_chunks_mut(width * BAND_ROWS).enumerate().for_each(|(band, pixels)| {
             let (top, rows) = ((band * BAND_ROWS) as i32, (pixels.len() / width) as i32);
             let mut across = Vec::new();

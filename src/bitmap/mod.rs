@@ -90,6 +90,11 @@ impl Bitmap {
         self.height
     }
 
+    /// A copy of the pixels that is made in parallel, and can be broken off.
+    pub(crate) fn copied(&self) -> Self {
+        Self::from_rows(self.width, self.height, |y, row| row.copy_from_slice(self.row(y)))
+    }
+
     pub(crate) fn window(&self) -> Window {
         Window { x0: 0, y0: 0, x1: self.width as i32, y1: self.height as i32 }
     }

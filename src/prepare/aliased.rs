@@ -18,7 +18,7 @@ const SAMPLES: usize = 4;
 /// None unless the picture has slanted edges, and all of them are hard.
 pub(crate) fn anti_aliased(bitmap: &Bitmap) -> Option<Bitmap> {
     is_aliased(bitmap).then(|| {
-        let (mut smooth, (width, height)) = (bitmap.clone(), (bitmap.width, bitmap.height));
+        let (mut smooth, (width, height)) = (bitmap.copied(), (bitmap.width, bitmap.height));
         blend_steps(bitmap, &mut smooth, [width, height], [1, width], 1);
         // A step of one pixel each way has been dealt with.
         blend_steps(bitmap, &mut smooth, [height, width], [width, 1], 2);

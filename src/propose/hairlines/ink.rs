@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::edge;
 use crate::bitmap::{Bitmap, pixel_at};
+use crate::control::checkpoint;
 
 /// A ground darker than this, in levels over three channels, is taken to be this bright.
 const DARKEST: u32 = 96;
@@ -38,30 +39,35 @@ pub(super) fn brightness(pixel: [u8; 4]) -> u32 {
 
 /// Gives each channel what `pick` makes of it in the 3×3 pixels around.
 fn filtered(pixels: &[[u8; 4]], width: usize, pick: impl Fn(u8, u8) -> u8 + Sync) -> Vec<[u8; 4]> {
-    let (mut result, last) = (pixels.to_vec(), pixels.len() / width - 1);
+    let height = pixels.len() / width;
     let merge = |into: &mut [u8], from: &[u8]| {
         into.iter_mut().zip(from).for_each(|(a, &b)| *a = pick(*a, b))
     };
-    result.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+    let result = Bitmap::from_rows(width, height, |y, row| {
+        row.copy_from_slice(&pixels[y * width..][..width]);
         let row = row.as_flattened_mut();
-        for other in [y.saturating_sub(1), last.min(y + 1)] {
+        for other in [y.saturating_sub(1), (y + 1).min(height - 1)] {
             merge(row, pixels[other * width..][..width].as_flattened());
         }
         let columns = row.to_vec();
         merge(row, &columns[4..]);
         merge(&mut row[4..], &columns);
     });
-    result
+    result.pixels
 }
 
 impl Ink {
     pub fn new(picture: &Bitmap, with_edges: bool) -> Self {
         let Bitmap { width, height, .. } = *picture;
-        let seen: Vec<_> = picture.pixels.par_iter().map(|&pixel| lit(pixel)).collect();
+        let Bitmap { pixels: seen, .. } = Bitmap::from_rows(width, height, |y, row| {
+            row.iter_mut().zip(picture.row(y)).for_each(|(to, &from)| *to = lit(from));
+        });
         let closed = filtered(&filtered(&seen, width, u8::max), width, u8::min);
-        let (mut pixels, mut shares) = (picture.pixels.clone(), vec![0; seen.len()]);
+        let (mut pixels, mut shares) = (vec![[0; 4]; seen.len()], vec![0; seen.len()]);
         let rows = (pixels.par_chunks_mut(width), shares.par_chunks_mut(width));
         rows.into_par_iter().enumerate().for_each(|(y, (grounds, shares))| {
+            checkpoint();
+            grounds.copy_from_slice(picture.row(y));
             let [row, closed_row] = [&seen, &closed].map(|pixels| &pixels[y * width..][..width]);
             let [above, below] =
                 [y.saturating_sub(1), (y + 1).min(height - 1)].map(|y| picture.row(y));

@@ -8,8 +8,10 @@ mod follow;
 mod ink;
 
 use kurbo::Point;
+use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, color_of};
+use crate::control::checkpoint;
 use crate::job::Job;
 use crate::scene::Color;
 use follow::Step;
@@ -49,7 +51,7 @@ pub(crate) struct Hairline {
 
 /// The lines, and the picture without them; none if there is no line.
 pub(crate) fn find(job: &Job) -> Option<(Vec<Hairline>, Bitmap)> {
-    let mut rest = job.bitmap.clone();
+    let mut rest = job.bitmap.copied();
     let mut lines = take_dark_lines(job, &mut rest, true);
     // Light lines are the dark ones of the negative. Along an edge they are mostly highlights, or
     // seams where the page showed between two shapes.
@@ -65,16 +67,20 @@ pub(crate) fn find(job: &Job) -> Option<(Vec<Hairline>, Bitmap)> {
 }
 
 fn invert(picture: &mut Bitmap) {
-    for [r, g, b, a] in &mut picture.pixels {
-        [r, g, b].into_iter().for_each(|level| *level = a.saturating_sub(*level));
-    }
+    picture.pixels.par_chunks_mut(picture.width).for_each(|row| {
+        checkpoint();
+        for [r, g, b, a] in row {
+            [r, g, b].into_iter().for_each(|level| *level = a.saturating_sub(*level));
+        }
+    });
 }
 
 /// Wipes them out of the picture. `with_edges` is as in [`Ink`].
 fn take_dark_lines(job: &Job, picture: &mut Bitmap, with_edges: bool) -> Vec<Hairline> {
     let (ink, width) = (Ink::new(picture, with_edges), picture.width);
-    let mut seeds: Vec<_> =
-        (0..ink.shares.len()).filter(|&index| ink.shares[index] >= FAINTEST).collect();
+    let rows = (0..picture.height).inspect(|_| checkpoint());
+    let pixels = rows.flat_map(|y| y * width..(y + 1) * width);
+    let mut seeds = Vec::from_iter(pixels.filter(|&index| ink.shares[index] >= FAINTEST));
     seeds.sort_by_key(|&index| std::cmp::Reverse(ink.shares[index]));
     let (mut taken, mut lines, mut wiped) = (vec![false; ink.shares.len()], Vec::new(), Vec::new());
     for seed in seeds.into_iter().take_while(|_| !job.control.should_stop()) {
