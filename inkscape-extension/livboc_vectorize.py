@@ -24,7 +24,8 @@ from livboc_group import build_group, insert_group
 from livboc_source import picture_of
 
 # The dialog's fields that are the library's options, apart from the time limit.
-_OPTIONS = {*dialog.LABELS, "primitives", "trap", "group"} - {"time-limit"}
+_OWN_OPTIONS = "primitives", "patterns", "levels", "trap", "group"
+_OPTIONS = {*dialog.LABELS, *_OWN_OPTIONS} - {"time-limit"}
 
 
 class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on mypy's path.

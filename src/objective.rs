@@ -64,6 +64,16 @@ pub(crate) struct Prices {
 }
 
 impl Prices {
+    /// Those of a small, clean drawing at the default detail.
+    pub const CLEAN: Self = Self {
+        node: NODE,
+        for_noise: 0.0,
+        softness: 0.0,
+        scale: 1.0,
+        is_restored: false,
+        gradients: true,
+    };
+
     /// `factor` is the preset's.
     pub fn new(bitmap: &Bitmap, options: &Options, factor: f32) -> Self {
         let size = ((bitmap.pixels.len() as f32).sqrt() / PLAIN_SIDE).max(1.0);

@@ -28,6 +28,8 @@ pub(super) struct Map<'a> {
     /// The shape that shows in each cell, and the face that it belongs to.
     pub owners: &'a Labels,
     pub faces: &'a Labels,
+    /// Whether the cells are the very geometry, as in pixel art.
+    pub is_exact: bool,
 }
 
 pub(super) struct Border {
@@ -97,10 +99,14 @@ impl Map<'_> {
         };
         let whole = nearest(outline, points[0]).map(|(contour, _)| &outline[contour]);
         let line = match whole.filter(|contour| is_loop && fits(contour.cubics(), cracks.len())) {
-            Some(contour) => contour.clone(),
-            None => {
+            Some(contour) if !self.is_exact => contour.clone(),
+            _ => {
                 let mut segments = Vec::new();
-                let end = follow(outline, &points, &mut segments);
+                let end = if self.is_exact {
+                    staircase(&points, &mut segments)
+                } else {
+                    follow(outline, &points, &mut segments)
+                };
                 segments.extend((!is_loop).then_some(Segment::line(end)));
                 segments[0].smooth = false;
                 Contour { is_open: !is_loop, ..Contour::new(segments) }
@@ -113,6 +119,13 @@ impl Map<'_> {
 
 pub(super) fn point_of((x, y): Corner) -> Point {
     Point::new(x.into(), y.into())
+}
+
+/// Adds a line from each turn of `points` to the next, and returns where they end.
+fn staircase(points: &[Point], segments: &mut Vec<Segment>) -> Point {
+    let turns = points.array_windows().filter(|&&[a, b, c]| b - a != c - b).map(|[_, b, _]| b);
+    segments.extend([&points[0]].into_iter().chain(turns).copied().map(Segment::line));
+    points[points.len() - 1]
 }
 
 /// Adds the parts of `outline` that run along `points`, and returns where they end.

@@ -28,6 +28,8 @@ const CORNER_TIE: f64 = 0.01;
 const RIM_TIE: f64 = 1e4;
 /// How far it may go from that corner, in cells.
 const FARTHEST: f64 = 2.0;
+/// In px². A smaller loop is no more than what rounding makes of a sharp tip.
+const TWIST: f64 = 0.04;
 /// In cells². A contour with less is a line that goes there and back.
 const NO_AREA: f64 = 0.01;
 
@@ -63,7 +65,7 @@ pub(crate) fn cut_out(
         pieces.absorb(|length, _| length <= scale * min_size);
     }
     let faces = &pieces.faces();
-    let map = Map { shapes: &fills, owners, faces };
+    let map = Map { shapes: &fills, owners, faces, is_exact };
     let spans = crate::bitmap::spans_by_label(&faces.runs(), fills.len());
     let mut loops = Vec::from_par_iter(spans.par_iter().enumerate().map(|(face, spans)| {
         checkpoint();
@@ -91,8 +93,21 @@ pub(crate) fn cut_out(
     let mut cut = Vec::from_par_iter(cut.filter(|shape| !shape.contours.is_empty()));
     if trap.is_some() {
         uncross_all(&mut cut);
+    } else {
+        cut.par_iter_mut().for_each(untwist);
     }
     [cut, strokes].concat()
+}
+
+/// Two borders may cross just before they meet in a sharp tip. Mending that divides curves that a
+/// neighbour shares, so a loop that nobody could see stays.
+fn untwist(shape: &mut Shape) {
+    let area = |shape: &Shape| shape.contours.iter().map(Contour::area).sum::<f64>();
+    let mut mended = vec![shape.clone()];
+    uncross_all(&mut mended);
+    if let Some(mended) = mended.pop().filter(|mended| area(mended) - area(shape) > TWIST) {
+        *shape = mended;
+    }
 }
 
 /// The border's line with the face on its right.

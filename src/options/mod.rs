@@ -33,6 +33,10 @@ pub struct Options {
     /// Whether circles, ellipses and rectangles are written as those SVG elements, and not as
     /// paths.
     pub primitives: bool,
+    /// Whether stripes, checks and dots may be written as an SVG pattern.
+    pub patterns: bool,
+    /// Into how many layers of growing detail the drawing is divided.
+    pub levels: Option<usize>,
     /// What kind of picture it is.
     pub mode: Mode,
     /// The most colours that the result may have.
@@ -76,6 +80,8 @@ impl Default for Options {
             strokes: Strokes::Auto,
             gradients: true,
             primitives: true,
+            patterns: true,
+            levels: None,
             mode: Mode::Auto,
             colors: None,
             palette: None,

@@ -2,6 +2,7 @@
 
 use super::run::{Drawing, Run};
 use crate::bitmap::Bitmap;
+use crate::objective::Prices;
 use crate::scene::{Layer, Page, Rgba, Scene};
 use crate::{Group, layout};
 
@@ -9,7 +10,7 @@ use crate::{Group, layout};
 const CUT_OUT_DECIMALS: u32 = 2;
 
 pub(super) fn arrange(run: &Run, bitmap: &Bitmap, page: Page, drawing: Drawing) -> Scene {
-    let (Drawing { mut shapes, mut background, inks, mut decimals, .. }, options) =
+    let (Drawing { mut shapes, mut background, inks, mut decimals, mut layers, .. }, options) =
         (drawing, run.options);
     let is_crisp = decimals == 0;
     for shape in &mut shapes {
@@ -20,20 +21,26 @@ pub(super) fn arrange(run: &Run, bitmap: &Bitmap, page: Page, drawing: Drawing) 
     }
     let min_size = options.min_size.map_or(0.0, |side| page.in_pixels(side));
     if options.min_size.is_some() {
-        let mut above = shapes.split_off(background.into());
-        layout::drop_small(&mut above, min_size);
-        shapes.extend(above);
+        let mut kept = Vec::from_iter(shapes.iter_mut().enumerate().map(|(index, shape)| {
+            index < background.into() || layout::drop_small(shape, min_size)
+        }))
+        .into_iter();
+        for (_, count) in &mut layers {
+            *count = kept.by_ref().take(*count).filter(|&is_kept| is_kept).count();
+        }
+        shapes.retain(|shape| !shape.contours.is_empty());
     }
     if options.is_cut_out() {
         run.control.report("cutting out", 0.95);
         let trap = options.trap.map(|width| page.in_pixels(width));
-        shapes = run.with_job(bitmap, run.prices(bitmap, 1.0), &inks, |job| {
+        shapes = run.with_job(bitmap, Prices::CLEAN, &inks, |job| {
             layout::cut_out(job, shapes, min_size, trap, is_crisp)
         });
-        (background, decimals) = (false, CUT_OUT_DECIMALS);
+        (background, decimals, layers) = (false, CUT_OUT_DECIMALS, Vec::new());
     }
     let layers = match options.group {
         _ if shapes.is_empty() => Vec::new(),
+        Group::Layer if !layers.is_empty() => Layer::named(shapes, layers),
         Group::Layer if options.is_cut_out() && options.trap.is_none() => {
             shapes.sort_by_cached_key(|shape| {
                 (shape.stroke.is_some(), -shape.bounds().area() as i64)

@@ -49,7 +49,14 @@ pub(super) fn pixel_art(options: &Options, bitmap: &Bitmap) -> Result<Option<Dra
         });
         (shapes, background) = grid.shapes();
     }
-    Ok(Some(Drawing { shapes, background, inks: Inks::default(), decimals: 0, objective: 0.0 }))
+    Ok(Some(Drawing {
+        shapes,
+        background,
+        inks: Inks::default(),
+        layers: Vec::new(),
+        decimals: 0,
+        objective: 0.0,
+    }))
 }
 
 /// The picture anti-aliased, as ink on paper, on its backdrop and in its inks, as far as it needs

@@ -32,6 +32,8 @@ pub(super) struct Drawing {
     /// Whether the first is a rectangle under all others.
     pub background: bool,
     pub inks: Inks,
+    /// If its layers mean something, the name of each and the number of its shapes, from the bottom.
+    pub layers: Vec<(String, usize)>,
     /// The decimals that its coordinates need. Pixel art has none.
     pub decimals: u32,
     /// Its value of the objective, where that is known.
@@ -45,6 +47,7 @@ impl Drawing {
             shapes,
             background: job.background,
             inks: job.inks.clone(),
+            layers: Vec::new(),
             decimals: 2,
             objective: f64::NAN,
         }

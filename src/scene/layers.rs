@@ -12,6 +12,13 @@ const LAYERS: [(&str, f64); 4] = [
 const BACKGROUND: &str = "Background";
 
 impl Layer {
+    /// `sizes` has each layer's name and its number of shapes.
+    pub(crate) fn named(shapes: Vec<Shape>, sizes: Vec<(String, usize)>) -> Vec<Self> {
+        let mut shapes = shapes.into_iter();
+        let layer = |(name, count)| Self { name, shapes: shapes.by_ref().take(count).collect() };
+        sizes.into_iter().filter(|&(_, count)| count > 0).map(layer).collect()
+    }
+
     /// `has_background` says that the first shape is the rectangle under an opaque picture.
     pub(crate) fn group(shapes: Vec<Shape>, canvas_area: f64, has_background: bool) -> Vec<Self> {
         let class = |shape: &Shape| {

@@ -1,7 +1,6 @@
 //! Any picture with any options gives a sound drawing.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use ivboc::{Options, Preset};
 use rand::rngs::StdRng;
@@ -38,7 +37,7 @@ const VALUES: [(&str, &[&str]); 19] = [
 
 #[test]
 fn random_pictures_and_options_give_sound_drawings() {
-    check_seeds(0..60);
+    check_seeds((0..60).chain([108, 348, 702, 1398, 1476]));
 }
 
 #[test]
@@ -47,7 +46,7 @@ fn fuzz_pictures_and_options() {
     check_seeds(60..1500);
 }
 
-fn check_seeds(seeds: Range<u64>) {
+fn check_seeds(seeds: impl IntoIterator<Item = u64>) {
     check_each(seeds, |seed| {
         let (rng, mut options) = (&mut StdRng::seed_from_u64(seed), Options::default());
         let picture = match seed % 6 {

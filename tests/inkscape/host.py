@@ -73,6 +73,7 @@ class Inkscape:
     def run_script(self, document: str, *words: str) -> subprocess.CompletedProcess[str]:
         """Starts the script as Inkscape does. In Inkscape, a message would wait for a click."""
         defaults = "--preset=fast --detail=5 --max-paths=0 --time-limit=60 --keep-original=false"
+        defaults += " --patterns=auto --levels=0"
         defaults += " --strokes=auto --gradients=auto --primitives=auto --backend=auto --tab=a"
         defaults += " --mode=auto --colors=0 --palette= --background=keep --layout=auto --trap=0.00"
         defaults += " --min-size=0 --group=layer"
