@@ -4,7 +4,7 @@ use kurbo::{Point, Rect, Vec2};
 
 use crate::bitmap::{Bitmap, color_of};
 use crate::job::Job;
-use crate::raster::Request;
+use crate::raster::{Request, SegmentTerms};
 use crate::scene::{Contour, Segment, Shape};
 
 /// The paper's learning rate for points, in px. Its rate for colours is zero.
@@ -57,14 +57,10 @@ pub(crate) fn adam(
         shapes[top].contours = loops.iter().map(|points| contour(points)).collect();
         let evaluation = job.backend.evaluate(&shapes, &request);
         let (mut loss, mut gradients, mut terms) =
-            (evaluation.loss, Vec::new(), evaluation.segments[first..].iter());
+            (evaluation.loss, Vec::new(), &evaluation.segments[first..]);
         for points in &loops {
-            let mut gradient = vec![Vec2::ZERO; points.len()];
-            for (start, terms) in (0..points.len()).step_by(3).zip(&mut terms) {
-                for (offset, &[x, y]) in terms.gradient.as_chunks().0.iter().enumerate() {
-                    gradient[(start + offset) % points.len()] += Vec2::new(x.into(), y.into());
-                }
-            }
+            let own = terms.split_off(..points.len() / 3).expect("one entry for each segment");
+            let mut gradient = point_gradients(own);
             loss += add_smoothness(points, &mut gradient);
             gradients.extend(gradient);
         }
@@ -75,12 +71,22 @@ pub(crate) fn adam(
         for ((point, gradient), [x, y]) in
             loops.iter_mut().flatten().zip(gradients).zip(&mut averages)
         {
-            *point = clamp(
-                *point - Vec2::new(descent(x, gradient.x, step), descent(y, gradient.y, step)),
-                room,
-            );
+            let back = Vec2::new(descent(x, gradient.x, step), descent(y, gradient.y, step));
+            *point = clamp(*point - LEARNING_RATE * back, room);
         }
     }
+}
+
+/// The gradient at each control point of a closed loop of cubics.
+pub(super) fn point_gradients(segments: &[SegmentTerms]) -> Vec<Vec2> {
+    let count = 3 * segments.len();
+    let mut gradients = vec![Vec2::ZERO; count];
+    for (start, terms) in (0..count).step_by(3).zip(segments) {
+        for (offset, &[x, y]) in terms.gradient.as_chunks().0.iter().enumerate() {
+            gradients[(start + offset) % count] += Vec2::new(x.into(), y.into());
+        }
+    }
+    gradients
 }
 
 /// Every segment as a cubic, the longest halved until there are enough.
@@ -96,7 +102,7 @@ fn control_points(contour: &Contour) -> Vec<Point> {
     cubics.iter().flat_map(|cubic| [cubic.p0, cubic.p1, cubic.p2]).collect()
 }
 
-fn contour(points: &[Point]) -> Contour {
+pub(super) fn contour(points: &[Point]) -> Contour {
     let segment = |&[start, first, second]: &[Point; 3]| Segment {
         start,
         handles: Some([first, second]),
@@ -120,15 +126,15 @@ fn add_smoothness(points: &[Point], gradient: &mut [Vec2]) -> f64 {
     sum
 }
 
-/// Updates one coordinate's running averages, and returns how far it steps back.
-fn descent([mean, square]: &mut [f64; 2], gradient: f64, step: i32) -> f64 {
+/// Updates one coordinate's running averages, and returns how far it steps back at a rate of 1.
+pub(super) fn descent([mean, square]: &mut [f64; 2], gradient: f64, step: i32) -> f64 {
     *mean += (1.0 - DECAY[0]) * (gradient - *mean);
     *square += (1.0 - DECAY[1]) * (gradient * gradient - *square);
     let [mean_bias, square_bias] = DECAY.map(|decay| 1.0 - decay.powi(step));
-    LEARNING_RATE * (*mean / mean_bias) / ((*square / square_bias).sqrt() + 1e-8)
+    (*mean / mean_bias) / ((*square / square_bias).sqrt() + 1e-8)
 }
 
-fn clamp(point: Point, bounds: Rect) -> Point {
+pub(super) fn clamp(point: Point, bounds: Rect) -> Point {
     Point::new(point.x.clamp(bounds.x0, bounds.x1), point.y.clamp(bounds.y0, bounds.y1))
 }
 

@@ -2,6 +2,7 @@
 
 mod adam;
 mod band;
+mod live;
 mod momentum;
 mod newton;
 mod primitive;
@@ -14,6 +15,7 @@ use crate::raster::{Evaluation, SegmentTerms, Spring, by_shape};
 use crate::scene::{Contour, Shape};
 
 pub(crate) use adam::{LowestErrors, adam};
+pub(crate) use live::Live;
 
 /// Sweeps end once one lowers the loss by less than this share.
 const SETTLED: f64 = 0.005;
