@@ -21,7 +21,9 @@ pub(crate) struct Effort {
     /// The search for each of those layers.
     pub contours: Search,
     pub scoring: Scoring,
-    /// Adam steps on each new contour.
+    /// How many of LIVE's circles go on top, unless there is a limit on paths.
+    pub circles: usize,
+    /// Adam steps on each new contour, or after each round of circles.
     pub adam_steps: usize,
     /// Gauss-Newton sweeps over all shapes before each refit and each layer.
     pub sweeps: usize,
@@ -40,6 +42,7 @@ impl Effort {
             layers: 1,
             contours: Search { random: 3, guided: 1 },
             scoring: Scoring::Priced,
+            circles: 0,
             adam_steps: 0,
             sweeps: 2,
             last_sweeps: 3,
@@ -74,10 +77,14 @@ impl Effort {
                 layers: 256,
                 contours: Search { random: 5, guided: 14 },
                 scoring: Scoring::Published,
+                circles: 0,
                 adam_steps: 100,
                 sweeps: 0,
                 last_sweeps: 0,
             },
+            Preset::Live => {
+                Self { layers: 0, circles: 128, adam_steps: 500, ..Self::of(Preset::Paper) }
+            }
         }
     }
 }

@@ -169,7 +169,10 @@ fn a_bad_option_is_named_with_what_it_takes() {
     let folder = Folder::new();
     for (flag, message) in [
         ("--detail -1", "--detail must be a number from 0 to 10, not \"-1\""),
-        ("--preset quick", "--preset must be one of fast, balanced, best, paper, not \"quick\""),
+        (
+            "--preset quick",
+            "--preset must be one of fast, balanced, best, paper, live, not \"quick\"",
+        ),
         ("--max-paths 0", "--max-paths must be a whole number from 1 "),
     ] {
         fails(&mut folder.livboc(&format!("in.png {flag}")), 2, message);

@@ -31,6 +31,7 @@ _CHOICE_LABELS = {
     "cpu": "CPU",
     "cuda": "NVIDIA GPU",
     "cutout": "Cut out",
+    "live": "LIVE",
     "pixel": "Pixel art",
 }
 

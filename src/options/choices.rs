@@ -41,6 +41,8 @@ choice! {
         Best = "best",
         /// The published method, in its published configuration.
         Paper = "paper",
+        /// LIVE, the method that the paper compares itself with.
+        Live = "live",
     }
 }
 
@@ -119,6 +121,13 @@ choice! {
         Cpu = "cpu",
         /// The first NVIDIA GPU. It is an error if that does not start.
         Cuda = "cuda",
+    }
+}
+
+impl Preset {
+    /// Whether it is a method as its authors describe it, which takes the picture as it is.
+    pub(crate) fn is_published(self) -> bool {
+        matches!(self, Self::Paper | Self::Live)
     }
 }
 

@@ -52,7 +52,7 @@ macro_rules! row {
 
 pub(super) const TABLE: &[OptionRow] = &[
     row!("preset" "NAME", preset: Choice(Preset::WORDS),
-        "How much effort to spend; paper runs the published method"),
+        "How much effort to spend; paper runs the published method, and live its baseline"),
     row!("detail" "LEVEL", detail: Number { min: 0.0, max: 10.0 },
         "Higher keeps more shapes and nodes: each step up halves the price of a node"),
     row!("max-paths" "N", max_paths: Integer { min: 1, max: MOST_PATHS }, or "none",

@@ -28,7 +28,7 @@ pub(super) struct Picture<'a> {
 
 /// The exact drawing of a picture that is pixel art.
 pub(super) fn pixel_art(options: &Options, bitmap: &Bitmap) -> Result<Option<Drawing>, Error> {
-    let may_guess = options.preset != Preset::Paper && options.strokes != Strokes::Always;
+    let may_guess = !options.preset.is_published() && options.strokes != Strokes::Always;
     let mut grid = match options.mode {
         Mode::Pixel => Grid::new(bitmap, LONGEST_FORCED).ok_or_else(|| {
             Error::Picture(format!("mode pixel takes at most {LONGEST_FORCED} squares a side"))
@@ -64,7 +64,7 @@ pub(super) fn pixel_art(options: &Options, bitmap: &Bitmap) -> Result<Option<Dra
 pub(super) fn prepared<'a>(run: &Run, bitmap: Cow<'a, Bitmap>) -> Picture<'a> {
     let (options, mut picture) =
         (run.options, Picture { bitmap, inks: Inks::default(), price: 1.0 });
-    if options.preset != Preset::Paper
+    if !options.preset.is_published()
         && let Some(smooth) = prepare::anti_aliased(&picture.bitmap)
     {
         (picture.bitmap, picture.price) = (Cow::Owned(smooth), ALIASED_PRICE);

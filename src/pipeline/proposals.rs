@@ -8,13 +8,15 @@ use crate::effort::Effort;
 use crate::job::Job;
 use crate::propose::hierarchy::{Hierarchy, Thresholds};
 use crate::propose::{contours, hairlines};
-use crate::refine::{self, LowestErrors};
+use crate::refine::{self, Live, LowestErrors};
 use crate::scene::{Paint, Rgba, Shape};
 use crate::stack::Stack;
 use crate::{Strokes, edit, outline};
 
 /// No more layers are tried after this many in a row have found nothing to add.
 const MOST_FAILURES: usize = 3;
+/// Each round of LIVE adds twice as many circles as the one before, up to this many.
+const MOST_CIRCLES: usize = 32;
 /// Sweeps before a trial of thresholds is scored: enough to tell what refinement makes of it.
 pub(super) const TRIAL_SWEEPS: usize = 2;
 
@@ -72,6 +74,9 @@ pub(super) fn add_layers(
     rng: &mut StdRng,
     keep: impl Fn(&[Shape]),
 ) {
+    if effort.circles > 0 {
+        add_circles(job, shapes, effort, &keep);
+    }
     let (mut lowest, mut failures) = (LowestErrors::default(), 0);
     // Without pruning, a path over the limit could never be made room for.
     let most = if effort.sweeps == 0 { job.max_paths } else { usize::MAX };
@@ -105,5 +110,25 @@ pub(super) fn add_layers(
             edit::drop_blends(job, shapes, count);
         }
         failures = if shapes.len() == count { failures + 1 } else { 0 };
+    }
+}
+
+/// Grows circles from what is still wrong, round after round, as LIVE does.
+fn add_circles(job: &Job, shapes: &mut Vec<Shape>, effort: Effort, keep: impl Fn(&[Shape])) {
+    let total = match job.max_paths {
+        usize::MAX => effort.circles,
+        most => most.saturating_sub(shapes.len()),
+    };
+    let (mut live, mut done) = (Live::new(job, shapes.clone()), 0);
+    while done < total && (done == 0 || !job.control.should_stop()) {
+        job.control.report("growing circles", 0.5 + 0.35 * done as f32 / total as f32);
+        let count = (done + 1).min(MOST_CIRCLES).min(total - done);
+        let seeds = contours::seeds(job.bitmap, &job.backend.render(shapes).image, count);
+        if seeds.is_empty() {
+            break;
+        }
+        live.add(job, &seeds, effort.adam_steps);
+        (*shapes, done) = (live.shapes(job), done + count);
+        keep(shapes);
     }
 }

@@ -4,6 +4,7 @@
 mod components;
 mod kmeans;
 mod levels;
+mod seeds;
 
 use rand::rngs::StdRng;
 
@@ -15,6 +16,8 @@ use crate::objective::SHARP_WIDTH;
 use crate::scene::{Color, OPAQUE};
 use components::{Component, components};
 use levels::{Difference, Levels, Parameters};
+
+pub(crate) use seeds::seeds;
 
 /// The ranges of the search. Quantiles and kernels are those of the authors' program.
 const THRESHOLDS: [f64; 2] = [0.02, 0.5];
