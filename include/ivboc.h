@@ -349,6 +349,16 @@ enum ivboc_status ivboc_options_set(struct ivboc_options *options,
                                     struct ivboc_error **error);
 
 /**
+ * Marks an object, which becomes a layer with this name unless it does not lower the error.
+ * The object is what is opaque in `mask`, or if all of it is, what is light. The mask must have
+ * the size of the picture, and is not needed afterwards. `name` is one line of UTF-8.
+ */
+enum ivboc_status ivboc_options_add_mask(struct ivboc_options *options,
+                                         const char *name,
+                                         const struct ivboc_bitmap *mask,
+                                         struct ivboc_error **error);
+
+/**
  * Frees options. NULL is allowed.
  */
 void ivboc_options_free(struct ivboc_options *options);

@@ -90,6 +90,12 @@ struct Options : detail::Handle<ivboc_options, ivboc_options_free> {
         detail::call(ivboc_options_set, get(), detail::c_string(name), detail::c_string(value));
         return *this;
     }
+
+    // Marks an object, as the command's `--masks` does.
+    Options &add_mask(const std::string &name, const Bitmap &mask) {
+        detail::call(ivboc_options_add_mask, get(), detail::c_string(name), mask.get());
+        return *this;
+    }
 };
 
 // A token that stops the runs that it was given to. Any thread may trigger it.

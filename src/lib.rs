@@ -21,6 +21,7 @@ mod inks;
 mod job;
 mod layout;
 mod objective;
+mod objects;
 mod options;
 mod outline;
 mod pipeline;
@@ -43,6 +44,6 @@ pub use raster::devices;
 pub use scene::{Cap, Join, Layer, Paint, Rgba, Scene, Shape, Stop, Stops, Stroke};
 
 pub use options::{
-    Backend, Background, Format, Group, Layout, Length, Mode, OptionKind, OptionRow, Options,
+    Backend, Background, Format, Group, Layout, Length, Mask, Mode, OptionKind, OptionRow, Options,
     Palette, Preset, Strokes, Width,
 };

@@ -7,10 +7,11 @@ use std::sync::LazyLock;
 use libc::c_char;
 use serde_json::{Value, json};
 
+use super::bitmap::ivboc_bitmap;
 use super::boundary::{
     c_string, guard, ivboc_error, ivboc_status, produce, required, string, utf8,
 };
-use crate::{OptionKind, OptionRow, Options};
+use crate::{Mask, OptionKind, OptionRow, Options};
 
 /// The settings of a run.
 pub struct ivboc_options(pub(super) Options);
@@ -37,6 +38,24 @@ pub unsafe extern "C" fn ivboc_options_set(
         // SAFETY: the caller passes C strings or NULL.
         let (name, value) = unsafe { (string(name, "name")?, string(value, "value")?) };
         Ok(required(options, "options")?.0.set(utf8(name, "name")?, utf8(value, "value")?)?)
+    })
+}
+
+/// Marks an object, which becomes a layer with this name unless it does not lower the error.
+/// The object is what is opaque in `mask`, or if all of it is, what is light. The mask must have
+/// the size of the picture, and is not needed afterwards. `name` is one line of UTF-8.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ivboc_options_add_mask(
+    options: Option<&mut ivboc_options>,
+    name: *const c_char,
+    mask: Option<&ivboc_bitmap>,
+    error: Option<&mut MaybeUninit<Option<Box<ivboc_error>>>>,
+) -> ivboc_status {
+    guard(error, || {
+        // SAFETY: the caller passes a C string or NULL.
+        let name = utf8(unsafe { string(name, "name") }?, "name")?;
+        required(options, "options")?.0.masks.push(Mask::new(name, &required(mask, "mask")?.0)?);
+        Ok(())
     })
 }
 

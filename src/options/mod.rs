@@ -3,6 +3,7 @@
 mod choices;
 mod colors;
 mod length;
+mod mask;
 mod row;
 mod table;
 
@@ -13,6 +14,7 @@ pub use choices::{Backend, Format, Group, Layout, Mode, Preset, Strokes};
 pub use colors::{Background, Palette};
 pub use length::{Length, Width};
 pub(crate) use length::{MM_PER_INCH, PX_PER_INCH};
+pub use mask::Mask;
 pub use row::{OptionKind, OptionRow};
 use table::TABLE;
 
@@ -37,6 +39,8 @@ pub struct Options {
     pub patterns: bool,
     /// Into how many layers of growing detail the drawing is divided.
     pub levels: Option<usize>,
+    /// The objects that each get a layer. They are pictures, and so not in the table.
+    pub masks: Vec<Mask>,
     /// What kind of picture it is.
     pub mode: Mode,
     /// The most colours that the result may have.
@@ -82,6 +86,7 @@ impl Default for Options {
             primitives: true,
             patterns: true,
             levels: None,
+            masks: Vec::new(),
             mode: Mode::Auto,
             colors: None,
             palette: None,
@@ -131,7 +136,7 @@ impl Options {
                 "trap needs the cutout layout: stacked shapes reach under each other already";
             return Err(Error::Option(cause.into()));
         }
-        Ok(())
+        self.validate_masks()
     }
 
     pub(crate) fn is_cut_out(&self) -> bool {
@@ -155,6 +160,7 @@ impl Options {
         Self {
             gradients: self.gradients && self.format != Format::Dxf && !self.has_inks(),
             primitives: self.primitives && !self.is_cut_out(),
+            patterns: self.patterns && self.masks.is_empty(),
             strokes: match self.strokes {
                 Strokes::Auto if is_filled => Strokes::Never,
                 strokes => strokes,

@@ -9,6 +9,7 @@ use ivboc::{OptionKind, OptionRow, Options};
 
 use crate::failure::Failure;
 use crate::input::Input;
+use crate::masks;
 
 /// The file name that stands for standard input or output.
 pub const STANDARD_STREAM: &str = "-";
@@ -56,6 +57,12 @@ impl Task {
                 options.set(row.name, text).map_err(usage)?;
             }
         }
+        let mut mask_files = Vec::new();
+        for path in matches.remove_many("masks").into_iter().flatten() {
+            mask_files.extend(masks::files(path)?);
+        }
+        options.masks =
+            mask_files.iter().map(|file| masks::read(file)).collect::<Result<_, _>>()?;
         options.validate().map_err(usage)?;
         Ok(Self::Trace(Box::new(Arguments {
             inputs: matches
@@ -96,6 +103,10 @@ fn command() -> Command {
     let report = path("report", "OUT.html").long("report").help(
         "A page with the picture, the result, its nodes and its error; add -o for the drawing too",
     );
+    let masks = path("masks", "PATH").long("masks").action(ArgAction::Append).help(
+        "A picture that is white on an object, or a folder of them; may be repeated\n\
+         Each object becomes a layer with its file's name, and can be moved whole",
+    );
     let completions = Arg::new("completions")
         .long("completions")
         .value_name("SHELL")
@@ -111,7 +122,7 @@ fn command() -> Command {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .arg_required_else_help(true)
         .args_override_self(true)
-        .args([input, output, report])
+        .args([input, output, report, masks])
         .args(Options::TABLE.iter().map(flag))
         .arg(switch("json", "Print each file's figures, or its error, as a line of JSON"))
         .arg(switch("quiet", "Print nothing but errors").short('q'))

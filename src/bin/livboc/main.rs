@@ -3,6 +3,7 @@
 mod arguments;
 mod failure;
 mod input;
+mod masks;
 mod messages;
 mod names;
 mod output;

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ivboc::{Progress, Scene, Shape};
+use ivboc::{Mask, Progress, Scene, Shape};
 use serde_json::json;
 
 use crate::arguments::Arguments;
@@ -55,6 +55,7 @@ impl<'a> Messages<'a> {
                 let (nodes, page) = (scene.shapes().map(Shape::nodes).sum(), scene.millimeters());
                 let counts = [count(layers, "layer"), count(paths, "path"), count(nodes, "node")];
                 self.say(&format!("{output}: {}", counts.join(", ")));
+                self.tell_dropped(output, scene);
                 json!({
                     "input": input.to_string(), "output": output.to_string(),
                     "width": scene.width, "height": scene.height,
@@ -72,6 +73,14 @@ impl<'a> Messages<'a> {
             return Ok(());
         }
         self.bar.suspend(|| Output::Stdout.write(format!("{record}\n").as_bytes()))
+    }
+
+    fn tell_dropped(&self, output: &Output, scene: &Scene) {
+        for name in self.arguments.options.masks.iter().map(Mask::name) {
+            if !scene.layers.iter().any(|layer| layer.name == name) {
+                self.say(&format!("{output}: the mask {name:?} did not pay, and was dropped"));
+            }
+        }
     }
 
     pub fn finish(self, failures: usize) {

@@ -1,0 +1,105 @@
+//! The connected parts of shapes, which go to the objects one by one.
+
+use kurbo::{Affine, ParamCurve, ParamCurveDeriv, Point};
+
+use super::grid::{Grid, Pixel};
+use crate::bitmap::{Bitmap, Window, pixel_at};
+use crate::control::checkpoint;
+use crate::outline::outwards;
+use crate::raster::{Backend, Cpu};
+use crate::scene::{Contour, Paint, Rgba, Segment, Shape, bounds_of, rough_length, winding};
+
+/// How far the polygons that tell whose a hole is may lie from their curves, in px.
+const FLATNESS: f64 = 0.05;
+
+/// One line of a stroke, or one outer contour of a fill with its holes.
+pub(super) fn parts(shape: &Shape) -> Vec<Shape> {
+    let with = |contour: &Contour| Shape { contours: vec![contour.clone()], ..*shape };
+    let (mut outer, holes): (Vec<_>, Vec<_>) =
+        shape.contours.iter().partition(|contour| shape.stroke.is_some() || contour.area() > 0.0);
+    if outer.len() < 2 {
+        return vec![shape.clone()];
+    }
+    outer.sort_by_cached_key(|contour| contour.area() as u64);
+    let polygons = Vec::from_iter(outer.iter().map(|contour| contour.polygon(FLATNESS)));
+    let bounds = Vec::from_iter(polygons.iter().map(|polygon| bounds_of(polygon)));
+    let mut parts = Vec::from_iter(outer.into_iter().map(with));
+    for hole in holes {
+        checkpoint();
+        // Just inside the hole, since its outline may touch another.
+        let side = hole.cubic(0);
+        let probe = side.eval(0.5) + FLATNESS * outwards(side.deriv().eval(0.5).to_vec2());
+        let holds = |&at: &usize| bounds[at].contains(probe) && winding(&polygons[at], probe) != 0;
+        parts[(0..polygons.len()).find(holds).unwrap_or(polygons.len() - 1)]
+            .contours
+            .push(hole.clone());
+    }
+    parts
+}
+
+/// How much of each pixel a fill covers, of 255.
+pub(super) fn coverage(shape: &Shape, window: Window) -> Grid<u8> {
+    if window.area() == 0 {
+        return Grid { window, values: Vec::new() };
+    }
+    let shift = Affine::translate(-window.rect().origin().to_vec2());
+    let contours = shape.contours.iter().map(|contour| contour.transformed(shift)).collect();
+    let white = Shape::filled(contours, Paint::Solid(Rgba([1.0; 4])));
+    let blank = Bitmap::new(window.width(), window.height(), vec![[0; 4]; window.area()]);
+    let image = Cpu::new(&blank).render(&[white]).image;
+    Grid { window, values: image.pixels.iter().map(|pixel| pixel[3]).collect() }
+}
+
+/// About a pixel's length of a line.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    segment: usize,
+    t: [f64; 2],
+    pub pixel: Pixel,
+}
+
+pub(super) fn steps(line: &Contour) -> Vec<Step> {
+    let of_segment = |segment: usize| {
+        let cubic = line.cubic(segment);
+        let count = rough_length(&cubic) as usize + 1;
+        (0..count).map(move |step| {
+            let t = [step, step + 1].map(|step| step as f64 / count as f64);
+            Step { segment, t, pixel: pixel_at(cubic.eval(t[0].midpoint(t[1]))) }
+        })
+    };
+    (0..line.nodes()).flat_map(of_segment).collect()
+}
+
+/// The stretches of a line that are left without the runs of at least `shortest` steps that
+/// `is_foreign` takes. None if there is no such run.
+pub(super) fn stretches(
+    line: &Contour,
+    shortest: usize,
+    is_foreign: impl Fn(Pixel) -> bool,
+) -> Option<Vec<Contour>> {
+    let steps = steps(line);
+    let mut kept = vec![Vec::new()];
+    for run in steps.chunk_by(|a, b| is_foreign(a.pixel) == is_foreign(b.pixel)) {
+        match kept.last_mut().filter(|_| run.len() < shortest || !is_foreign(run[0].pixel)) {
+            Some(stretch) => stretch.extend(run),
+            None => kept.push(Vec::new()),
+        }
+    }
+    let open_line = |steps: &Vec<Step>| {
+        let (mut segments, mut end) = (Vec::new(), Point::ZERO);
+        for run in steps.chunk_by(|a, b| a.segment == b.segment) {
+            let whole = line.segments[run[0].segment];
+            let cubic = line.cubic(run[0].segment).subsegment(run[0].t[0]..run[run.len() - 1].t[1]);
+            let handles = whole.handles.map(|_| [cubic.p1, cubic.p2]);
+            segments.push(Segment {
+                start: cubic.p0,
+                handles,
+                smooth: whole.smooth && !segments.is_empty(),
+            });
+            end = cubic.p3;
+        }
+        segments.push(Segment::line(end));
+        Contour { is_open: true, ..Contour::new(segments) }
+    };
+    (kept.len() > 1).then(|| kept.iter().filter(|steps| !steps.is_empty()).map(open_line).collect())
+}
