@@ -9,6 +9,7 @@ mod condense;
 mod free;
 mod knots;
 mod lined;
+mod matte;
 mod primitives;
 mod resample;
 mod ribbon;
@@ -39,6 +40,7 @@ use track::Track;
 use uncross::uncross;
 
 pub(crate) use condense::Mark;
+pub(crate) use matte::{trace_matte, trace_squares};
 pub(crate) use resample::Evidence;
 pub(crate) use ribbon::{Ribbon, ribbon_width};
 pub(crate) use samples::outwards;

@@ -36,7 +36,8 @@ pub(super) fn arrange(run: &Run, bitmap: &Bitmap, page: Page, drawing: Drawing) 
         shapes = run.with_job(bitmap, Prices::CLEAN, &inks, |job| {
             layout::cut_out(job, shapes, min_size, trap, is_crisp)
         });
-        (background, decimals, layers) = (false, CUT_OUT_DECIMALS, Vec::new());
+        layers = super::objects::sort_faces(run, bitmap, &mut shapes, &layers);
+        (background, decimals) = (false, CUT_OUT_DECIMALS);
     }
     let layers = match options.group {
         _ if shapes.is_empty() => Vec::new(),

@@ -3,6 +3,7 @@
 mod arrange;
 mod budget;
 mod exchange;
+mod objects;
 mod pictures;
 mod polish;
 mod proposals;
@@ -43,7 +44,7 @@ pub fn vectorize_with(
     cancel: &Cancel,
     progress: impl FnMut(Progress),
 ) -> Result<Scene, Error> {
-    options.validate()?;
+    options.validate_for(bitmap)?;
     let (options, effort) = (&options.consistent(), Effort::of(options.preset));
     let page = Page::new(bitmap, options)?;
     Backends::run(options.backend, bitmap.pixels.len() as f64 * passes(effort), |backends| {
@@ -52,7 +53,7 @@ pub fn vectorize_with(
             control.report("finding shapes", 0.0);
             let drawing = run.in_time(bitmap, draw)?;
             backends.confirm()?;
-            let scene = arrange(&run, bitmap, page, drawing);
+            let scene = arrange(&run, bitmap, page, objects::with_objects(&run, bitmap, drawing));
             control.report("done", 1.0);
             Ok(scene)
         })?

@@ -13,6 +13,8 @@ mod control;
 mod cutting;
 mod damage;
 mod geometry;
+mod live;
+mod objects;
 mod odd_pictures;
 mod paints;
 mod presets;
