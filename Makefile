@@ -17,12 +17,13 @@ COMPILE_KERNELS := $(VENV)/bin/python kernels/compile.py kernels/raster.cu
 PTXAS := $(VENV)/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas
 # The stand-in for NVIDIA's driver, and a script that runs a command with it.
 STAND_IN := $(TARGET)/stand-in
+SAM := $(TARGET)/sam
 BUNDLE := $(TARGET)/gpu-check
 # The tests share the one optimised build that the packages hold.
 PYTEST = LIVBOC="$(abspath $(PORTABLE))/livboc" $(VENV)/bin/pytest
 
 .PHONY: build example header ptx format bench gpu-check fuzz \
-	test lint test-rust test-cuda test-packages test-hosts test-wine wheel-for-tests packages
+	test lint test-rust test-cuda test-packages test-hosts test-sam test-wine wheel-for-tests packages
 
 # The command and the library, in $(TARGET)/release.
 build:
@@ -90,6 +91,15 @@ test-packages: wheel-for-tests
 # The slow hosts, and the ways to install from source.
 test-hosts: wheel-for-tests $(DEBIAN_13)/opt/bpy
 	$(PYTEST) -m slow
+	$(MAKE) test-sam
+
+# The wheel of `make dist` with its extra `sam`, and real weights: PyTorch alone takes some GB.
+test-sam: | packages
+	test -d $(SAM) || python3 -m venv $(SAM)
+	$(SAM)/bin/pip install --quiet --no-compile --constraint requirements-dev.txt \
+		--constraint tests/sam/constraints.txt pytest '$(DIST)/$(WHEEL)[sam]'
+	$(SAM)/bin/pip install --quiet --force-reinstall --no-deps $(DIST)/$(WHEEL)
+	$(SAM)/bin/pytest tests/sam
 
 # Needs Rust's target for Windows, and Wine 10.
 test-wine: $(VENV)/installed

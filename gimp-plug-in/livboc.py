@@ -121,7 +121,7 @@ def _trace(pixels: ivboc.Rgba, config: Gimp.ProcedureConfig) -> ivboc.Scene:
         Gimp.progress_update(fraction)
 
     Gimp.progress_init("Vectorizing")
-    return ivboc.vectorize(pixels, progress=show, **settings(config))
+    return ivboc.vectorize(pixels, masks=None, progress=show, **settings(config))
 
 
 if __name__ == "__main__":

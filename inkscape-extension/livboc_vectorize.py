@@ -53,7 +53,9 @@ class Vectorize(inkex.EffectExtension):  # type: ignore[misc]  # inkex is not on
         for index, (image, bitmap) in enumerate(zip(images, bitmaps, strict=True)):
             seconds = max(deadline - time.monotonic(), 0) / (len(images) - index)
             with _blaming(image):
-                scene = ivboc.vectorize(bitmap, progress=None, **self._settings(seconds))
+                scene = ivboc.vectorize(
+                    bitmap, masks=None, progress=None, **self._settings(seconds)
+                )
                 if scene.layer_count:
                     built.append((image, *build_group(image, _style_of(image), scene, ids)))
         if not built:

@@ -64,7 +64,7 @@ ZIP := $(TOOLS)/bin/python -m zipfile --create
 # Puts the binding, with the library from the folder $(2), beside a host's scripts in $(1).
 define add-binding
 install -d $(1)/ivboc
-install -m 644 $(filter-out %/batch.py,$(wildcard python/ivboc/*.py)) $(2)/$(SHARED) \
+install -m 644 $(filter-out %/batch.py %/sam.py,$(wildcard python/ivboc/*.py)) $(2)/$(SHARED) \
 	LICENSE-* $(1)/ivboc
 endef
 

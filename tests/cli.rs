@@ -103,6 +103,38 @@ fn flags_give_the_same_bytes_as_the_library() {
 }
 
 #[test]
+fn masks_come_from_files_and_folders_and_name_the_layers() {
+    let folder = Folder::new();
+    let write_mask = |name: &str, is_inside: fn(f32, f32) -> bool| {
+        let level = |x, y| image::Luma([255 * u8::from(is_inside(x as f32 + 0.5, y as f32 + 0.5))]);
+        image::GrayImage::from_fn(96, 64, level).save(folder.path(name)).unwrap();
+    };
+    fs::create_dir(folder.path("masks")).unwrap();
+    fails(&mut folder.livboc("in.png --masks masks"), 1, "masks: the folder holds no masks");
+    write_mask("masks/R&D ball.png", |x, y| (x - 26.0).hypot(y - 40.0) < 18.0);
+    write_mask("masks/nothing.png", |_, _| false);
+    write_mask("tent.png", |x, y| y < 58.0 && (x - 74.0).abs() * 34.0 < (y - 24.0) * 18.0);
+    fs::write(folder.path("masks/.DS_Store"), "").unwrap();
+    let output = succeeds(&mut folder.livboc("in.png -o - --masks masks --masks tent.png"));
+    assert_shows_picture(&output.stdout);
+    for name in ["Background", "R&amp;D ball", "tent"] {
+        assert!(text(&output.stdout).contains(&format!("label=\"{name}\"")), "{name}");
+    }
+    let told = text(&output.stderr);
+    assert!(told.ends_with("the mask \"nothing\" did not pay, and was dropped\n"), "{told}");
+    assert_eq!(told.lines().count(), 2);
+
+    fails(&mut folder.livboc("in.png --masks gone.png"), 1, "gone.png: ");
+    fails(&mut folder.livboc("in.png --masks tent.png --levels 2"), 2, "--masks cannot go with");
+    image::GrayImage::new(5, 4).save(folder.path("small.png")).unwrap();
+    fails(
+        &mut folder.livboc("in.png --masks small.png"),
+        1,
+        "in.png: the mask \"small\" has 5 x 4",
+    );
+}
+
+#[test]
 fn without_an_output_the_drawing_lies_beside_the_input_and_replaces_nothing() {
     let folder = Folder::new();
     succeeds(&mut folder.livboc("in.png"));

@@ -109,6 +109,7 @@ def _trace(
     try:
         scene = ivboc.vectorize(
             picture,
+            masks=None,
             progress=lambda _, done: manager.progress_update(done),
             **fields.settings(operator),
         )

@@ -20,6 +20,7 @@ _OUT = POINTER(c_void_p)
 _CALLS: dict[str, tuple[type, ...]] = {
     "options_new": (_OUT,),
     "options_set": (c_void_p, c_char_p, c_char_p),
+    "options_add_mask": (c_void_p, c_char_p, c_void_p),
     "bitmap_open": (c_char_p, _OUT),
     "bitmap_decode": (c_char_p, c_size_t, _OUT),
     "bitmap_from_rgba": (c_char_p, c_size_t, c_size_t, c_size_t, c_size_t, _OUT),

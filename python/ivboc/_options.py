@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from ._bitmap import Bitmap
 from ._library import Handle, c_string, call, text
 
 
@@ -40,13 +41,19 @@ def as_texts(values: Mapping[str, object]) -> dict[str, str]:
     return {name.replace("_", "-"): _as_text(value) for name, value in given}
 
 
-def handle_of(texts: Mapping[str, str]) -> Handle:
+def handle_of(texts: Mapping[str, str], masks: Iterable[tuple[str, Bitmap]] = ()) -> Handle:
     """Has the library check the values."""
     handle = Handle("options", "options_new")
     for pair in texts.items():
-        # The library refuses a name from the file system that is not UTF-8, and says so.
-        call("options_set", handle, *(c_string(t.encode(errors="surrogatepass")) for t in pair))
+        call("options_set", handle, *map(_encoded, pair))
+    for name, mask in masks:
+        call("options_add_mask", handle, _encoded(name), mask._handle)
     return handle
+
+
+def _encoded(text: str) -> bytes:
+    # The library refuses a name from the file system that is not UTF-8, and says so.
+    return c_string(text.encode(errors="surrogatepass"))
 
 
 def _as_text(value: object) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import ctypes
 import os
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -15,21 +16,39 @@ from ._library import produce, view
 from ._run import Progress, run
 
 
-def vectorize(picture: Picture, /, *, progress: Progress | None = None, **options: object) -> Scene:
+def vectorize(
+    picture: Picture,
+    /,
+    *,
+    masks: Mapping[str, Picture] | None = None,
+    progress: Progress | None = None,
+    **options: object,
+) -> Scene:
     """Traces a path, a file's bytes, a Pillow image or an array.
 
     `options` are the command's, as in `max_paths=46`. `progress` is called on this thread. If it
     raises, or Ctrl-C is pressed, the run stops and the exception is raised here.
+
+    `masks` has a picture for each object that is to become a layer, by the layer's name.
     """
-    return Scene(Bitmap(picture), _options.as_texts(options), progress)
+    if not isinstance(masks, Mapping | None):
+        raise TypeError(f"masks are a mapping from names to pictures, not {type(masks).__name__}")
+    bitmaps = {str(name): Bitmap(mask) for name, mask in (masks or {}).items()}
+    return Scene(Bitmap(picture), _options.as_texts(options), bitmaps, progress)
 
 
 class Scene:
     """What `vectorize` returns: a drawing in the pixel coordinates of its bitmap."""
 
-    def __init__(self, bitmap: Bitmap, options: dict[str, str], progress: Progress | None) -> None:
-        self._bitmap, self._options = bitmap, options
-        self._handle = run(bitmap._handle, _options.handle_of(options), progress)
+    def __init__(
+        self,
+        bitmap: Bitmap,
+        options: dict[str, str],
+        masks: dict[str, Bitmap],
+        progress: Progress | None,
+    ) -> None:
+        self._bitmap, self._options, self._masks = bitmap, options, masks
+        self._handle = run(bitmap._handle, _options.handle_of(options, masks.items()), progress)
         info = view(_structs.SceneInfo, "scene_get_info", self._handle)
         self.width: int = info.width
         self.height: int = info.height
@@ -61,7 +80,7 @@ class Scene:
         wanted = Path(path).suffix.removeprefix(".").lower() or self.format
         scene = self
         if wanted != self.format:
-            scene = Scene(self._bitmap, self._options | {"format": wanted}, None)
+            scene = Scene(self._bitmap, self._options | {"format": wanted}, self._masks, None)
         Path(path).write_bytes(bytes(scene))
 
     def __repr__(self) -> str:

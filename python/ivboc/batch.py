@@ -68,7 +68,7 @@ def _trace_all(
 
 
 def _trace(picture: Path, drawing: Path, texts: dict[str, str]) -> None:
-    data = bytes(vectorize(picture, progress=None, **texts))
+    data = bytes(vectorize(picture, masks=None, progress=None, **texts))
     drawing.parent.mkdir(parents=True, exist_ok=True)
     # Renamed when whole, so that a killed worker leaves nothing that looks finished.
     draft = drawing.with_name(f".livboc-{uuid.uuid4().hex}")

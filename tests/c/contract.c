@@ -61,6 +61,9 @@ static void null_is_an_error_and_never_a_crash(void) {
     expect(ivboc_options_set(NULL, "seed", "1", &error), null, "options is NULL");
     expect(ivboc_options_set(options, NULL, "1", &error), null, "name is NULL");
     expect(ivboc_options_set(options, "seed", NULL, &error), null, "value is NULL");
+    expect(ivboc_options_add_mask(NULL, "A", NULL, &error), null, "options is NULL");
+    expect(ivboc_options_add_mask(options, NULL, NULL, &error), null, "name is NULL");
+    expect(ivboc_options_add_mask(options, "A", NULL, &error), null, "mask is NULL");
     expect(ivboc_cancel_new(NULL, &error), null, "out is NULL");
     expect(ivboc_cancel_trigger(NULL, &error), null, "cancel is NULL");
     expect(ivboc_vectorize(NULL, NULL, NULL, NULL, NULL, &scene, &error), null, "bitmap is NULL");
@@ -192,6 +195,32 @@ static void runs_share_a_bitmap_and_each_reports_on_its_own_thread(void) {
     ivboc_bitmap_free(bitmap);
 }
 
+static void a_mask_names_a_layer_and_is_not_needed_afterwards(const char *png) {
+    static uint8_t square[24][32][4];
+    for (int y = 6; y < 18; y++)
+        memset(square[y][16], 255, 12 * 4);
+    ivboc_bitmap *bitmap = draw_bitmap(), *mask, *larger;
+    ivboc_options *options;
+    ivboc_scene *scene;
+    const ivboc_layer *layer;
+    ok(ivboc_bitmap_from_rgba(square[0][0], sizeof square, 32, 24, 32 * 4, &mask, NULL));
+    ok(ivboc_options_new(&options, NULL));
+    expect(ivboc_options_add_mask(options, "", mask, &error), IVBOC_ERROR_OPTION, "name");
+    ok(ivboc_options_add_mask(options, "Square", mask, NULL));
+    ivboc_bitmap_free(mask);
+
+    ok(ivboc_vectorize(bitmap, options, NULL, NULL, NULL, &scene, NULL));
+    ok(ivboc_scene_get_layer(scene, 1, &layer, NULL));
+    assert(strcmp(layer->name, "Square") == 0 && layer->path_count == 1);
+    ivboc_scene_free(scene);
+    ok(ivboc_bitmap_open(png, &larger, NULL));
+    expect(ivboc_vectorize(larger, options, NULL, NULL, NULL, &scene, &error), IVBOC_ERROR_OPTION,
+           "32 x 24");
+    ivboc_bitmap_free(larger);
+    ivboc_bitmap_free(bitmap);
+    ivboc_options_free(options);
+}
+
 static void *trigger(void *cancel) {
     ok(ivboc_cancel_trigger(cancel, NULL));
     return NULL;
@@ -224,6 +253,7 @@ int main(int argc, char **argv) {
     each_fault_has_its_status_and_message(argv[1]);
     a_scene_outlives_its_bitmap_and_can_be_walked();
     runs_share_a_bitmap_and_each_reports_on_its_own_thread();
+    a_mask_names_a_layer_and_is_not_needed_afterwards(argv[1]);
     another_thread_cancels_a_run();
     puts(ivboc_version());
     return 0;

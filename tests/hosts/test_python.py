@@ -103,6 +103,19 @@ def test_a_blank_picture_has_no_layers() -> None:
     assert (drawing.width, drawing.height, drawing.layers) == (7, 5, ())
 
 
+def test_masks_name_the_layers_in_every_format(folder: Path) -> None:
+    y, x = np.mgrid[:64, :96]
+    ball = np.hypot(x - 34.5, y - 40.5) < 17
+    Image.fromarray(ball).save(folder / "ball.png")
+    for mask in ball, ball.astype(np.uint8), Image.fromarray(ball), folder / "ball.png":
+        drawing = ivboc.vectorize(PNG, masks={"ball": mask, "nothing": ball & ~ball})
+        assert [layer.name for layer in drawing.layers] == ["Background", "ball"]
+        assert drawing.svg == run(folder, LIVBOC, "logo.png", "-o-", "--masks=ball.png")
+    drawing.save(folder / "saved.eps")
+    expected = run(folder, LIVBOC, "logo.png", "-o-", "--format=eps", "--masks=ball.png")
+    assert (folder / "saved.eps").read_text() == expected
+
+
 def test_jupyter_gets_a_picture() -> None:
     drawing = ivboc.vectorize(PNG)
     assert drawing._repr_svg_() == drawing.svg
@@ -125,6 +138,9 @@ FAULTS = [
     (PNG, {"detail": 11}, ivboc.OptionError, "detail must be"),
     (PNG, {"colours": 3}, ivboc.OptionError, 'unknown option "colours"'),
     (PNG, {"palette": "\udcff.gpl"}, ivboc.ArgumentError, "not UTF-8"),
+    (PNG, {"masks": {"a": np.ones((4, 4))}}, ivboc.OptionError, "has 4 x 4 pixels"),
+    (PNG, {"masks": {"a\n": PNG}}, ivboc.OptionError, "a line of text"),
+    (PNG, {"masks": [PNG]}, TypeError, "not list"),
     (7, {}, TypeError, "not int"),
 ]
 

@@ -64,5 +64,8 @@ int main(int argc, char **argv) {
 
     const uint8_t red[] = {255, 0, 0, 255};
     CHECK(ivboc::vectorize(ivboc::Bitmap::from_rgba(red, 4, 1, 1, 4)).info().width == 1);
+    ivboc::Options masked;
+    masked.add_mask("All", shared);
+    CHECK(std::string(ivboc::vectorize(shared, masked).layer(0).name) == "All");
     std::cout << scene.svg();
 }
