@@ -88,7 +88,7 @@ pub(crate) fn checkpoint_at(step: usize) {
 }
 
 /// None if a checkpoint broke the work off.
-fn unless_broken_off<T>(work: impl FnOnce() -> T) -> Option<T> {
+pub(crate) fn unless_broken_off<T>(work: impl FnOnce() -> T) -> Option<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Err(panic) if !panic.is::<BrokenOff>() => resume_unwind(panic),
         outcome => outcome.ok(),
@@ -100,7 +100,7 @@ impl Control {
     pub fn run<T: Send>(
         options: &Options,
         cancel: &Cancel,
-        progress: impl FnMut(Progress),
+        mut progress: impl FnMut(Progress),
         work: impl FnOnce(&Self) -> T + Send,
     ) -> Result<T, Error> {
         let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
@@ -116,7 +116,14 @@ impl Control {
         pool.in_place_scope(|scope| {
             // The reports end when the work drops `control`, by a panic too.
             scope.spawn(move |_| *slot = unless_broken_off(|| work(&control)));
-            received.into_iter().for_each(progress);
+            // Parts of a drawing go through the stages again.
+            let mut reached = 0.0;
+            for report in received {
+                if report.fraction >= reached {
+                    reached = report.fraction;
+                    progress(report);
+                }
+            }
         });
         result.filter(|_| !cancel.is_cancelled()).ok_or(Error::Cancelled)
     }

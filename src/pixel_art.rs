@@ -19,6 +19,9 @@ const MOST_COLORS: usize = 64;
 const MOST_ENLARGED_COLORS: usize = 256;
 /// With so few colours, a mixture of two others is a shade that was chosen, and no anti-aliasing.
 const FEW_COLORS: usize = 8;
+/// That holds up to this side in px. Beyond it, equal dots may have few colours, and a shade must
+/// fill an area somewhere.
+const SPRITE: usize = 64;
 /// Otherwise at most this share of the cells on edges may be mixtures.
 const MIXTURES: f32 = 0.15;
 /// The squared distance from a true mixture that rounding accounts for.
@@ -71,12 +74,17 @@ impl Grid {
         let is_enlarged =
             matches!(pitches, [Some(x), Some(y)] if x.abs_diff(y) <= 1 && x.min(y) > 1);
         let most = if is_enlarged { MOST_ENLARGED_COLORS } else { MOST_COLORS };
+        let is_sprite = bitmap.width.max(bitmap.height) <= SPRITE;
         let mut colors = HashSet::new();
         let mut runs = grid.cells.pixels.chunk_by(PartialEq::eq);
         let is_art = (is_enlarged || is_small)
             && runs.all(|run| !colors.insert(run[0]) || colors.len() <= most)
             && (is_enlarged || (pitches == [Some(1); 2] && grid.corners() >= CORNERS))
-            && (colors.len() <= FEW_COLORS || grid.mixtures() <= MIXTURES);
+            && if colors.len() > FEW_COLORS {
+                grid.mixtures(&HashSet::new()) <= MIXTURES
+            } else {
+                is_enlarged || is_sprite || grid.mixtures(&grid.shades()) <= MIXTURES
+            };
         is_art.then_some(grid)
     }
 
@@ -96,18 +104,33 @@ impl Grid {
         self.places().filter(is_corner).count() as f32 / inner.product::<usize>() as f32
     }
 
-    /// The share of the cells on edges that lie between two opposite neighbours in colour.
-    fn mixtures(&self) -> f32 {
+    /// The colours that fill two by two cells.
+    fn shades(&self) -> HashSet<[u8; 4]> {
+        let pairs =
+            |y: usize| self.cells.row(y).array_windows().zip(self.cells.row(y - 1).array_windows());
+        let squares = (1..self.cells.height).flat_map(pairs);
+        squares
+            .filter(|(own @ [a, b], above)| a == b && own == above)
+            .map(|([a, _], _)| *a)
+            .collect()
+    }
+
+    /// The share of the cells on edges that lie between two opposite neighbours in colour, and are
+    /// none of the `shades`.
+    fn mixtures(&self, shades: &HashSet<[u8; 4]>) -> f32 {
         let (mut edges, mut mixtures) = (0, 0);
         for (x, y) in self.places() {
             let own = self.cells.color(x, y);
             let pairs = [(1, 0), (0, 1)]
                 .map(|(dx, dy)| [-1, 1].map(|to| self.cells.color(x + to * dx, y + to * dy)));
             edges += usize::from(pairs.as_flattened().iter().any(|other| *other != own));
-            mixtures += usize::from(pairs.iter().any(|&[a, b]| {
-                let mixture = a.lerp(&b, share_of(own, a, b));
-                own != a && own != b && (mixture - own).norm_squared() < ROUNDED
-            }));
+            mixtures += usize::from(
+                !shades.contains(&pixel_of(own))
+                    && pairs.iter().any(|&[a, b]| {
+                        let mixture = a.lerp(&b, share_of(own, a, b));
+                        own != a && own != b && (mixture - own).norm_squared() < ROUNDED
+                    }),
+            );
         }
         mixtures as f32 / edges.max(1) as f32
     }

@@ -63,6 +63,23 @@ impl Bitmap {
         })
     }
 
+    pub(crate) fn cropped(&self, window: Window) -> Self {
+        Self::from_rows(window.width(), window.height(), |y, row| {
+            row.copy_from_slice(
+                &self.row(y + window.y0 as usize)[window.x0 as usize..][..row.len()],
+            );
+        })
+    }
+
+    /// Interpolated between the centres of pixels.
+    pub(crate) fn between(&self, point: kurbo::Point) -> Color {
+        let corner = point - (0.5, 0.5);
+        let (x, y) = pixel_at(corner);
+        let [right, down] = [corner.x - f64::from(x), corner.y - f64::from(y)].map(|at| at as f32);
+        let row = |y: i32| self.color(x, y).lerp(&self.color(x + 1, y), right);
+        row(y).lerp(&row(y + 1), down)
+    }
+
     /// A copy with one pixel for each square of `factor` px: the mean of up to `samples`² in it.
     pub(crate) fn shrunk(&self, factor: usize, samples: usize) -> Self {
         let samples = samples.min(factor);

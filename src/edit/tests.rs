@@ -8,6 +8,7 @@ use crate::control::Control;
 use crate::job::Job;
 use crate::objective::Prices;
 use crate::raster::{Backend, Backends, Cpu};
+use crate::saliency::Saliency;
 use crate::scene::{Contour, Paint, Rgba, Segment, Shape, Stops};
 use crate::{Options, Strokes};
 
@@ -45,7 +46,14 @@ fn with_picture_of(truth: &[Shape], test: impl FnOnce(&Job)) {
 fn combined(job: &Job, shapes: &[Shape], offers: &[Shape], rent: f64) -> Vec<Shape> {
     let blank = |offer: &Shape| Shape { paint: Paint::Solid(WHITE), ..offer.clone() };
     let offers = Vec::from_iter(offers.iter().map(blank));
-    let mut shapes = combine(job, shapes, &job.backend.render(shapes), &offers, rent);
+    let mut shapes = combine(
+        job,
+        shapes,
+        &job.backend.render(shapes),
+        &offers,
+        &Saliency::even(job.bitmap),
+        rent,
+    );
     // Of shapes that touch, one pruning may leave some for the next.
     for _ in 0..2 {
         let mut evaluation = job.evaluate(&shapes);
@@ -68,6 +76,21 @@ fn an_offer_gets_its_depth_colour_and_opacity() {
             assert!(job.evaluate(&shapes).loss < 0.05);
         });
     }
+}
+
+#[test]
+fn a_shadow_finds_its_opacity() {
+    let drawing = |opacity: f32| {
+        let shadow =
+            rectangle([10.0, 20.0, 50.0, 50.0], Paint::Solid(Rgba([0.2, 0.2, 0.2, opacity])));
+        vec![page(), rectangle([30.0, 4.0, 60.0, 60.0], Paint::Solid(BLUE)), shadow]
+    };
+    with_picture_of(&drawing(0.4), |job| {
+        let mut shapes = drawing(0.5);
+        (0..8).for_each(|_| refine_opacity(job, &mut shapes));
+        let opacity = shapes[2].paint.stops()[0].color.0[3];
+        assert!((opacity - 0.4).abs() < 0.01, "{opacity}");
+    });
 }
 
 #[test]

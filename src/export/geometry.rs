@@ -5,20 +5,15 @@ use xmltree::Element;
 
 use super::path_data::{path_data, rounded, snapped};
 use super::{element, set};
-use crate::scene::{Form, Paint, Primitive, Shape};
+use crate::scene::{Form, Primitive, Shape};
 
 /// A `circle`, `ellipse` or `rect` where `elements` allows it and the shape is one; otherwise a
-/// `path`, with arcs where `elements` allows it.
-pub(super) fn geometry(shape: &Shape, decimals: u32, elements: bool) -> Element {
-    // A gradient would turn with its element.
-    let is_solid = [Some(shape.paint), shape.fill()]
-        .iter()
-        .flatten()
-        .all(|paint| matches!(paint, Paint::Solid(_)));
+/// `path`, with arcs where `elements` allows it. Paint that is not flat would turn with its element.
+pub(super) fn geometry(shape: &Shape, decimals: u32, elements: bool, is_flat: bool) -> Element {
     if let [only] = &shape.contours[..]
         && let Some(primitive) = only.primitive
         && elements
-        && (is_solid || !primitive.turned || primitive.form == Form::Circle)
+        && (is_flat || !primitive.turned || primitive.form == Form::Circle)
     {
         return basic_shape(primitive, decimals);
     }

@@ -5,6 +5,7 @@ mod eps;
 mod geometry;
 mod paint;
 mod path_data;
+mod pattern;
 mod pdf;
 mod png;
 mod print;

@@ -4,20 +4,34 @@ use xmltree::{Element, XMLNode};
 
 use super::path_data::rounded;
 use super::{element, set};
-use crate::scene::{Cap, Join, Paint, Rgba, Shape};
+use crate::scene::{Cap, Join, Paint, Pattern, Rgba, Shape};
 
 /// Three decimals tell all 256 levels apart.
 const FRACTION: u32 = 3;
 
-/// The gradients of a document. Shapes with the same paint share one.
-#[derive(Default)]
-pub(super) struct Gradients {
-    pub elements: Vec<XMLNode>,
+/// The paints of a document. Shapes with the same gradient share one.
+pub(super) struct Paints<'a> {
+    patterns: &'a [Pattern],
+    pub gradients: Vec<XMLNode>,
     /// The number of each that several shapes may have.
     shared: Vec<(Paint, usize)>,
 }
 
-impl Gradients {
+impl<'a> Paints<'a> {
+    pub fn new(patterns: &'a [Pattern]) -> Self {
+        Self { patterns, gradients: Vec::new(), shared: Vec::new() }
+    }
+
+    pub fn is_flat(&self, shape: &Shape) -> bool {
+        shape
+            .paints()
+            .all(|paint| matches!(paint, Paint::Solid(_)) && self.pattern(paint).is_none())
+    }
+
+    fn pattern(&self, paint: Paint) -> Option<usize> {
+        self.patterns.iter().position(|pattern| pattern.is_meant_by(paint))
+    }
+
     /// Gives `element` the shape's fill and stroke.
     pub fn paint(&mut self, element: &mut Element, shape: &Shape) {
         match shape.fill() {
@@ -36,13 +50,16 @@ impl Gradients {
     }
 
     fn set(&mut self, element: &mut Element, key: &str, paint: Paint) {
+        if let Some(number) = self.pattern(paint) {
+            return set(element, key, format!("url(#p{number})"));
+        }
         if let Paint::Solid(color) = paint {
             return set_color(element, key, &format!("{key}-opacity"), color);
         }
         let known = self.shared.iter().find(|(known, _)| *known == paint);
-        let number = known.map_or(self.elements.len(), |&(_, number)| number);
-        if number == self.elements.len() {
-            self.elements.push(XMLNode::Element(gradient(paint, number)));
+        let number = known.map_or(self.gradients.len(), |&(_, number)| number);
+        if number == self.gradients.len() {
+            self.gradients.push(XMLNode::Element(gradient(paint, number)));
             self.shared.extend(paint.stops().fitted.then_some((paint, number)));
         }
         set(element, key, format!("url(#g{number})"));

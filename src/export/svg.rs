@@ -3,9 +3,10 @@
 use xmltree::{Element, EmitterConfig, XMLNode};
 
 use super::geometry::geometry;
-use super::paint::Gradients;
+use super::paint::Paints;
+use super::pattern::pattern;
 use super::{element, set};
-use crate::scene::Scene;
+use crate::scene::{Scene, Shape};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const SODIPODI: &str = "http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd";
@@ -36,26 +37,37 @@ impl Scene {
         {
             set(&mut root, "preserveAspectRatio", "none");
         }
-        let mut gradients = Gradients::default();
-        for layer in &self.layers {
-            let mut group =
-                element("g", [("inkscape:groupmode", "layer"), ("inkscape:label", &layer.name)]);
-            for shape in &layer.shapes {
-                let mut element = geometry(shape, self.decimals, self.elements);
-                gradients.paint(&mut element, shape);
+        let (layers, patterns) = self.written();
+        let mut paints = Paints::new(patterns);
+        let mut elements = |shapes: &[Shape]| {
+            Vec::from_iter(shapes.iter().map(|shape| {
+                let mut element =
+                    geometry(shape, self.decimals, self.elements, paints.is_flat(shape));
+                paints.paint(&mut element, shape);
                 if self.is_crisp {
                     set(&mut element, "shape-rendering", "crispEdges");
                 }
-                group.children.push(XMLNode::Element(element));
-            }
+                XMLNode::Element(element)
+            }))
+        };
+        let tiles = patterns
+            .iter()
+            .enumerate()
+            .map(|(number, own)| pattern(own, number, elements(&own.shapes)));
+        let mut definitions = Vec::from_iter(tiles.map(XMLNode::Element));
+        for layer in layers {
+            let mut group =
+                element("g", [("inkscape:groupmode", "layer"), ("inkscape:label", &layer.name)]);
+            group.children = elements(&layer.shapes);
             root.children.extend(if self.is_grouped {
                 vec![XMLNode::Element(group)]
             } else {
                 group.children
             });
         }
-        if !gradients.elements.is_empty() {
-            let defs = Element { children: gradients.elements, ..Element::new("defs") };
+        definitions.append(&mut paints.gradients);
+        if !definitions.is_empty() {
+            let defs = Element { children: definitions, ..Element::new("defs") };
             root.children.insert(0, XMLNode::Element(defs));
         }
         let config = EmitterConfig::new()

@@ -10,8 +10,10 @@ use crate::{Group, layout};
 const CUT_OUT_DECIMALS: u32 = 2;
 
 pub(super) fn arrange(run: &Run, bitmap: &Bitmap, page: Page, drawing: Drawing) -> Scene {
-    let (Drawing { mut shapes, mut background, inks, mut decimals, mut layers, .. }, options) =
-        (drawing, run.options);
+    let (
+        Drawing { mut shapes, mut background, inks, mut decimals, mut layers, patterned, .. },
+        options,
+    ) = (drawing, run.options);
     let is_crisp = decimals == 0;
     for shape in &mut shapes {
         shape.repaint(|paint| inks.paint(paint));
@@ -51,7 +53,11 @@ pub(super) fn arrange(run: &Run, bitmap: &Bitmap, page: Page, drawing: Drawing) 
         Group::Color => layout::by_color(shapes, options.is_cut_out()),
         Group::None => vec![Layer { name: "Drawing".into(), shapes }],
     };
+    let patterned = patterned.map(|(shapes, patterns)| {
+        (Layer::group(shapes, bitmap.pixels.len() as f64, background), patterns)
+    });
     Scene {
+        patterned,
         width: bitmap.width,
         height: bitmap.height,
         layers,

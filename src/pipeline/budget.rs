@@ -4,8 +4,10 @@
 //! dearer. With many, they get cheaper, so that the paths are used.
 
 use crate::job::Job;
+use crate::propose::hierarchy::{Hierarchy, Thresholds};
 use crate::raster::Evaluation;
 use crate::scene::{Paint, Shape};
+use crate::stack::Stack;
 
 /// The borders between n regions grow as √n. They get this many nodes and stops for each √n,
 /// and at least that many for each path.
@@ -22,13 +24,47 @@ const STEP: [f64; 2] = [0.6, 2.5];
 const RANGE: [f64; 2] = [0.25, 32.0];
 /// A limit is reached with this share of it in use.
 const FULL: f64 = 0.95;
+/// With more pixels than this for each path, it is a poster.
+const POSTER: usize = 1000;
+/// How often the hierarchy is cut to reach it. Pruning can spare one path in that many.
+const CUTS: usize = 3;
+const EXCESS: usize = 8;
 /// The shape that tells the rent is the last of the poorest one in this many,
 const POOREST: usize = 30;
 /// and a newcomer pays this share of it, since refinement will improve that.
 const NEWCOMER: f64 = 0.7;
 
-fn is_full(job: &Job, shapes: &[Shape]) -> bool {
+pub(super) fn is_full(job: &Job, shapes: &[Shape]) -> bool {
     shapes.len() as f64 >= FULL * job.max_paths as f64
+}
+
+/// Whether the limit leaves a photograph too few paths for all its features.
+pub(super) fn is_poster(job: &Job, shapes: &[Shape]) -> bool {
+    is_full(job, shapes)
+        && !job.prices.is_drawing()
+        && job.bitmap.pixels.len() > POSTER * shapes.len()
+}
+
+/// The regions in their order. The pieces of a covered shape are one path, so under a limit on paths
+/// there is room for more regions than that.
+pub(super) fn fullest_stack(job: &Job, hierarchy: &Hierarchy, thresholds: Thresholds) -> Stack {
+    let mut job = Job { ..*job };
+    let (most, mut best) = (job.max_paths, None);
+    for _ in 0..CUTS {
+        let regions = hierarchy.cut(&job, thresholds);
+        let (is_limited, count) = (regions.is_limited, regions.paints.len());
+        let stack = Stack::new(&job, regions);
+        let paths = (stack.paints.len() + stack.veils.len()).max(1);
+        if best.is_some() && paths > most + most / EXCESS {
+            break;
+        }
+        best = Some(stack);
+        if !is_limited || paths as f64 >= FULL * most as f64 || job.control.should_stop() {
+            break;
+        }
+        job.max_paths = (count.max(job.max_paths) * most).div_ceil(paths);
+    }
+    best.expect("the first is always taken")
 }
 
 /// What a new path must save beyond its price to displace another. Zero while there is room.

@@ -12,6 +12,7 @@ use crate::bitmap::Bitmap;
 use crate::job::Job;
 use crate::objective::Prices;
 use crate::propose::hierarchy::Hierarchy;
+use crate::saliency::{Saliency, Weighed};
 use crate::scene::{Color, Shape};
 use crate::{edit, outline};
 
@@ -39,8 +40,12 @@ pub(super) fn exchange(
     rng: &mut StdRng,
     keep: impl Fn(&[Shape]),
 ) -> Prices {
+    let saliency =
+        &if budget::is_poster(job, shapes) { Saliency::of } else { Saliency::even }(job.bitmap);
+    let job = &Job { backend: &Weighed(saliency, job.backend), ..*job };
     let hierarchy = Hierarchy::new(job);
     let mut evaluation = polish(job, shapes, SWEEPS);
+    let mut drawn = job.backend.render(shapes);
     let (mut rivals, mut factor, mut idle) = (Vec::new(), 1.0, 0);
     for round in (0..rounds).take_while(|_| !job.control.should_stop()) {
         job.control.report("trying other shapes", 0.3 + 0.2 * round as f32 / rounds as f32);
@@ -49,16 +54,16 @@ pub(super) fn exchange(
             factor = budget::next_factor(job, shapes, evaluation.loss, factor);
         }
         let job = &Job { prices: job.prices.scaled(factor), ..*job };
-        let rendering = job.backend.render(shapes);
+
         if round % RIVAL_ROUNDS == 0 {
             rivals = offers(job, &hierarchy, RIVALS, rng);
         }
         let (rent, mut all) = (budget::rent(job, shapes, &evaluation), rivals.clone());
         // What is wrong in a drawing lies along its edges, unless paths are lacking.
         if rent > 0.0 || !job.prices.is_drawing() {
-            all.extend(shading(job, &rendering.image, rng));
+            all.extend(shading(job, &drawn.image, rng));
         }
-        let mut trial = edit::combine(job, shapes, &rendering, &all, rent);
+        let mut trial = edit::combine(job, shapes, &drawn, &all, saliency, rent);
         polish(job, &mut trial, SWEEPS);
         if factor > LEAP * before {
             outline::refit(job, &mut trial);
@@ -66,11 +71,14 @@ pub(super) fn exchange(
         }
         outline::uncross_all(&mut trial);
         edit::choose_knots(job, &mut trial);
+        edit::refine_opacity(job, &mut trial);
         let next = polish(job, &mut trial, SWEEPS);
-        let old = evaluation.loss + job.prices.drawing(shapes);
-        let new = next.loss + job.prices.drawing(&trial);
+        let tried = job.backend.render(&trial);
+        let [old, new] = [(&drawn, &*shapes), (&tried, &trial)].map(|(drawn, shapes)| {
+            saliency.error(job.bitmap, &drawn.image) + job.prices.drawing(shapes)
+        });
         if new < old {
-            (*shapes, evaluation) = (trial, next);
+            (*shapes, evaluation, drawn) = (trial, next, tried);
             keep(shapes);
         }
         idle = if new > (1.0 - SETTLED) * old && factor == before { idle + 1 } else { 0 };

@@ -3,6 +3,8 @@
 mod arrange;
 mod budget;
 mod exchange;
+mod levels;
+mod patterns;
 mod pictures;
 mod polish;
 mod proposals;
@@ -11,6 +13,7 @@ mod run;
 mod searches;
 #[cfg(test)]
 mod speedups;
+mod tiles;
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
@@ -18,18 +21,21 @@ use std::ops::ControlFlow;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use crate::control::Control;
+use crate::control::{Control, unless_broken_off};
 use crate::effort::Effort;
 use crate::job::Job;
-use crate::raster::Backends;
+use crate::raster::{Backends, Over};
 use crate::scene::{Page, Scene, Shape};
 use crate::{Bitmap, Cancel, Error, Options, Progress, Strokes, edit, outline};
 use arrange::arrange;
 use exchange::exchange;
+use levels::in_levels;
+use patterns::with_patterns;
 use pictures::{Picture, pixel_art, prepared};
 use polish::{finish, force_strokes, polish, tidy};
 use proposals::{TRIAL_SWEEPS, add_layers, first_shapes};
 use run::{Drawing, Run};
+use tiles::coarse_to_fine;
 
 /// Traces a bitmap.
 pub fn vectorize(bitmap: &Bitmap, options: &Options) -> Result<Scene, Error> {
@@ -74,10 +80,16 @@ fn draw(run: &Run, bitmap: &Bitmap) -> Result<Drawing, Error> {
     if let Some(drawing) = pixel_art(run.options, &picture)? {
         return Ok(drawing);
     }
-    begin(run, &prepared(run, picture), |job, shapes, rng| {
-        run.backends.confirm()?;
-        Ok(complete(run, job, shapes, rng))
-    })
+    let picture = &prepared(run, picture);
+    if let Some(drawing) = coarse_to_fine(run, picture) {
+        return Ok(drawing);
+    }
+    let drawing = begin(run, picture, |job, shapes, rng| {
+        run.backends.confirm().map(|()| in_levels(run, job, shapes, rng))
+    })?;
+    // If time runs out in the search for patterns, the drawing stands as it is.
+    let patterned = unless_broken_off(|| with_patterns(run, picture, &drawing)).flatten();
+    Ok(Drawing { patterned, ..drawing })
 }
 
 /// Hands `go_on` the first shapes. A blurred picture is restored with their help, and begun again.
@@ -113,6 +125,19 @@ fn begin<T>(
             ControlFlow::Break(result) => return result,
         }
     }
+}
+
+/// Completes those of the `shapes` that improve a finished `base`, on top of it.
+fn complete_over(
+    run: &Run,
+    job: &Job,
+    base: &[Shape],
+    mut shapes: Vec<Shape>,
+    rng: &mut StdRng,
+) -> Drawing {
+    let job = &Job { backend: &Over { base, backend: job.backend }, background: false, ..*job };
+    polish(job, &mut shapes, TRIAL_SWEEPS);
+    complete(run, job, shapes, rng)
 }
 
 /// Takes the first shapes through the remaining stages.
@@ -155,5 +180,5 @@ fn complete(run: &Run, job: &Job, mut shapes: Vec<Shape>, rng: &mut StdRng) -> D
         shapes = edit::plain(job, objective).map_or(shapes, |plain| vec![plain]);
     }
     outline::uncross_all(&mut shapes);
-    Drawing { decimals, objective, ..Drawing::new(job, shapes) }
+    Drawing { decimals, loss: evaluation.loss, objective, ..Drawing::new(job, shapes) }
 }

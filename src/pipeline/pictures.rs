@@ -54,7 +54,9 @@ pub(super) fn pixel_art(options: &Options, bitmap: &Bitmap) -> Result<Option<Dra
         background,
         inks: Inks::default(),
         layers: Vec::new(),
+        patterned: None,
         decimals: 0,
+        loss: 0.0,
         objective: 0.0,
     }))
 }

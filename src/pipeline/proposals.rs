@@ -2,6 +2,7 @@
 
 use rand::rngs::StdRng;
 
+use super::budget;
 use super::polish::polish;
 use crate::bayes::Search;
 use crate::effort::Effort;
@@ -10,7 +11,6 @@ use crate::propose::hierarchy::{Hierarchy, Thresholds};
 use crate::propose::{contours, hairlines};
 use crate::refine::{self, LowestErrors};
 use crate::scene::{Paint, Rgba, Shape};
-use crate::stack::Stack;
 use crate::{Strokes, edit, outline};
 
 /// No more layers are tried after this many in a row have found nothing to add.
@@ -57,7 +57,7 @@ fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
 
 /// The hierarchy's regions as shapes, at a point of the square of [`Thresholds`].
 pub(super) fn regions_at(job: &Job, hierarchy: &Hierarchy, point: [f64; 2]) -> Vec<Shape> {
-    let stack = Stack::new(job, hierarchy.cut(job, Thresholds::at(point)));
+    let stack = budget::fullest_stack(job, hierarchy, Thresholds::at(point));
     let mut shapes = outline::trace(job, &stack);
     edit::drop_blends(job, &mut shapes, job.fixed());
     shapes

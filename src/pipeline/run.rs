@@ -9,7 +9,7 @@ use crate::inks::Inks;
 use crate::job::Job;
 use crate::objective::Prices;
 use crate::raster::{Backends, Stroking};
-use crate::scene::Shape;
+use crate::scene::{Pattern, Shape};
 use crate::{Error, Options, Preset};
 
 /// A sketch is traced from about this many pixels, which takes some tens of milliseconds.
@@ -36,7 +36,10 @@ pub(super) struct Drawing {
     pub layers: Vec<(String, usize)>,
     /// The decimals that its coordinates need. Pixel art has none.
     pub decimals: u32,
-    /// Its value of the objective, where that is known.
+    /// The same with a marker for each of these patterns.
+    pub patterned: Option<(Vec<Shape>, Vec<Pattern>)>,
+    /// Its squared error and its value of the objective, where those are known.
+    pub loss: f64,
     #[cfg_attr(not(test), expect(dead_code, reason = "only a measurement compares runs"))]
     pub objective: f64,
 }
@@ -48,7 +51,9 @@ impl Drawing {
             background: job.background,
             inks: job.inks.clone(),
             layers: Vec::new(),
+            patterned: None,
             decimals: 2,
+            loss: f64::NAN,
             objective: f64::NAN,
         }
     }
@@ -62,6 +67,11 @@ impl<'a> Run<'a> {
         control: &'a Control,
     ) -> Self {
         Self { options, effort, backends, control, kept: Mutex::default() }
+    }
+
+    /// The same run for what is only a part of the drawing, and so nothing to fall back on.
+    pub fn for_parts(&self) -> Self {
+        Self::new(self.options, self.effort, self.backends, self.control)
     }
 
     pub fn prices(&self, bitmap: &Bitmap, factor: f32) -> Prices {

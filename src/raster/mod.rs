@@ -13,6 +13,7 @@ mod check;
 mod choice;
 mod cpu;
 mod cuda;
+mod over;
 mod strokes;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ use crate::scene::{Moments, Paint, Rgba, Shape};
 pub(crate) use choice::Backends;
 pub use choice::devices;
 pub(crate) use cpu::Cpu;
+pub(crate) use over::Over;
 pub(crate) use strokes::Stroking;
 
 /// How far a chord may lie from its cubic, in px: well under what 8-bit anti-aliasing can show.

@@ -6,12 +6,13 @@ mod layers;
 mod moments;
 mod page;
 mod paint;
+mod pattern;
 mod plane;
 mod primitive;
 mod ramp;
 mod stroke;
 
-use kurbo::{Affine, BezPath, CubicBez, Rect};
+use kurbo::{Affine, BezPath, CubicBez, Rect, TranslateScale};
 
 use crate::Format;
 
@@ -21,6 +22,7 @@ pub(crate) use moments::{Moments, OPAQUE};
 pub(crate) use page::Page;
 pub(crate) use paint::{Color, MOST_STOPS, brightness, share_of};
 pub use paint::{Paint, Rgba, Stop, Stops};
+pub(crate) use pattern::{Cell, Pattern};
 pub(crate) use plane::{bounds_of, meeting, squared_gap, turn, winding, with_next};
 pub(crate) use primitive::{Form, Parameters, Primitive};
 pub(crate) use ramp::Ramp;
@@ -35,8 +37,10 @@ pub struct Scene {
     pub width: usize,
     /// The bitmap's height in pixels.
     pub height: usize,
-    /// From the bottom to the top. None is empty.
+    /// From the bottom to the top. None is empty. They spell out what SVG writes as a pattern.
     pub layers: Vec<Layer>,
+    /// The same drawing with markers for these patterns, which is what an SVG document holds.
+    pub(crate) patterned: Option<(Vec<Layer>, Vec<Pattern>)>,
     /// The decimals of a coordinate that matter at the precision of this drawing.
     pub(crate) decimals: u32,
     /// Whether a shape that is one primitive is written as that element, and an arc as an arc.
@@ -76,6 +80,18 @@ impl Scene {
         self.page.millimeters()
     }
 
+    /// How many layers, paths and nodes its file has. Those of a pattern's tile count once.
+    pub fn counts(&self) -> [usize; 3] {
+        let (layers, patterns) = self.written();
+        let shapes =
+            layers.iter().map(|layer| &layer.shapes).chain(patterns.iter().map(|own| &own.shapes));
+        [layers.len(), shapes.clone().flatten().count(), shapes.flatten().map(Shape::nodes).sum()]
+    }
+
+    pub(crate) fn written(&self) -> (&[Layer], &[Pattern]) {
+        self.patterned.as_ref().map_or((&self.layers, &[]), |(layers, patterns)| (layers, patterns))
+    }
+
     /// Every shape, from the bottom to the top.
     pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
         self.layers.iter().flat_map(|layer| &layer.shapes)
@@ -85,6 +101,11 @@ impl Scene {
 impl Shape {
     pub(crate) fn filled(contours: Vec<Contour>, paint: Paint) -> Self {
         Self { contours, paint, stroke: None }
+    }
+
+    /// The paints of its stroke and its fill.
+    pub(crate) fn paints(&self) -> impl Iterator<Item = Paint> + use<> {
+        self.stroke.and_then(|stroke| stroke.fill).into_iter().chain([self.paint])
     }
 
     /// Changes the paints of its stroke and its fill.
@@ -102,17 +123,22 @@ impl Shape {
 
     /// A copy that is enlarged about the origin, in plain segments.
     pub(crate) fn scaled(&self, factor: f64) -> Self {
+        self.placed(TranslateScale::scale(factor))
+    }
+
+    /// A copy elsewhere, in plain segments.
+    pub(crate) fn placed(&self, map: TranslateScale) -> Self {
         let scaled = |contour: &Contour| Contour {
             is_open: contour.is_open,
-            ..contour.transformed(Affine::scale(factor))
+            ..contour.transformed(Affine::from(map))
         };
-        let stroke = self.stroke.map(|stroke| Stroke { width: factor * stroke.width, ..stroke });
+        let stroke = self.stroke.map(|stroke| Stroke { width: map.scale * stroke.width, ..stroke });
         let mut shape = Self {
             contours: self.contours.iter().map(scaled).collect(),
             paint: self.paint,
             stroke,
         };
-        shape.repaint(|paint| paint.scaled(factor));
+        shape.repaint(|paint| paint.placed(map));
         shape
     }
 

@@ -47,6 +47,15 @@ impl Moments {
         }
     }
 
+    /// `count` pixels of one colour from column `x` on, which together have this weight.
+    #[inline(always)]
+    pub fn of_span(x: i32, y: i32, count: usize, color: Color, weight: f32) -> Self {
+        let middle = 0.5 * (count as f32 - 1.0);
+        let place =
+            [1.0, middle, middle * (2.0 * count as f32 - 1.0) / 3.0].map(|mean| mean * weight);
+        Self::of_row(x, y, place, [color * place[0], color * place[1]])
+    }
+
     pub fn weight(&self) -> f64 {
         self.place[0]
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use kurbo::{Point, Vec2};
+use kurbo::{Point, TranslateScale, Vec2};
 
 /// The most stops that a gradient has.
 pub(crate) const MOST_STOPS: usize = 6;
@@ -21,6 +21,11 @@ impl Rgba {
 
     pub(crate) fn levels(self) -> [u8; 4] {
         self.0.map(|channel| (channel * 255.0).round() as u8)
+    }
+
+    /// Squared, and premultiplied.
+    pub(crate) fn distance(self, other: Self) -> f32 {
+        (self.premultiplied() - other.premultiplied()).norm_squared()
     }
 
     /// As `#rrggbb`.
@@ -136,15 +141,14 @@ impl Paint {
         self
     }
 
-    pub(crate) fn scaled(self, factor: f64) -> Self {
-        let scaled = |point: Point| (point.to_vec2() * factor).to_point();
+    pub(crate) fn placed(self, map: TranslateScale) -> Self {
         match self {
             Self::Solid(_) => self,
             Self::Linear { start, end, stops } => {
-                Self::Linear { start: scaled(start), end: scaled(end), stops }
+                Self::Linear { start: map * start, end: map * end, stops }
             }
             Self::Radial { centre, radii, angle, stops } => {
-                Self::Radial { centre: scaled(centre), radii: radii * factor, angle, stops }
+                Self::Radial { centre: map * centre, radii: radii * map.scale, angle, stops }
             }
         }
     }

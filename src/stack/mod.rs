@@ -26,7 +26,7 @@ pub(crate) struct Stack {
 impl Stack {
     /// Under an opaque picture, the lowest shape is the one that suits lying under the whole
     /// canvas.
-    pub fn new(job: &Job, Regions { mut labels, paints, veils }: Regions) -> Self {
+    pub fn new(job: &Job, Regions { mut labels, paints, veils, .. }: Regions) -> Self {
         let spans = spans_by_label(&labels.runs(), paints.len());
         let mut order = Order::new(&labels, &spans, &paints, job.prices);
         if job.strokes == Strokes::Always {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ivboc::{Progress, Scene, Shape};
+use ivboc::{Progress, Scene};
 use serde_json::json;
 
 use crate::arguments::Arguments;
@@ -51,8 +51,7 @@ impl<'a> Messages<'a> {
         self.bar.inc(BAR_STEPS.into());
         let record = match outcome {
             Ok((output, scene)) => {
-                let (layers, paths) = (scene.layers.len(), scene.shapes().count());
-                let (nodes, page) = (scene.shapes().map(Shape::nodes).sum(), scene.millimeters());
+                let ([layers, paths, nodes], page) = (scene.counts(), scene.millimeters());
                 let counts = [count(layers, "layer"), count(paths, "path"), count(nodes, "node")];
                 self.say(&format!("{output}: {}", counts.join(", ")));
                 json!({

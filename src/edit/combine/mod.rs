@@ -3,6 +3,7 @@
 //! Only the outline of an offer counts. Its depth, opacity and paint are those that leave the least
 //! error, judged at the centres of pixels. Refinement and pruning then settle what stays.
 
+mod opacity;
 mod sums;
 
 use std::collections::BTreeMap;
@@ -13,7 +14,9 @@ use crate::bitmap::{NONE, Span, pixel_at};
 use crate::control::checkpoint;
 use crate::job::Job;
 use crate::raster::{self, Rendering};
+use crate::saliency::Saliency;
 use crate::scene::{Paint, Ramp, Shape};
+pub(crate) use opacity::refine_opacity;
 use sums::Sums;
 
 /// The opacities that are tried. Below the first, an offer tints what is there.
@@ -26,6 +29,9 @@ const CONTESTED: usize = 4;
 const OLD_FOR_NEW: usize = 5;
 /// A piece of another path is never pruned, so it must save this many times its price.
 const PIECE_MARGIN: f64 = 1.5;
+
+/// It must also save this share of what its own best paint would. In a worse one it is a blot.
+const PIECE_FIT: f64 = 0.8;
 
 /// The best use of an offer.
 struct Plan<'a> {
@@ -44,6 +50,7 @@ struct Drawing<'a> {
     shapes: &'a [Shape],
     ramps: Vec<Ramp>,
     rendering: &'a Rendering,
+    saliency: &'a Saliency,
     /// How many pixels each shape owns.
     areas: Vec<usize>,
     rent: f64,
@@ -56,6 +63,7 @@ pub(crate) fn combine(
     shapes: &[Shape],
     rendering: &Rendering,
     offers: &[Shape],
+    saliency: &Saliency,
     rent: f64,
 ) -> Vec<Shape> {
     let mut areas = vec![0; shapes.len()];
@@ -63,7 +71,7 @@ pub(crate) fn combine(
     runs.for_each(|(span, owner)| areas[owner as usize] += span.len());
     let fills = &shapes[..shapes.partition_point(|shape| shape.stroke.is_none())];
     let ramps = fills.iter().map(|shape| shape.paint.ramp()).collect();
-    let drawing = Drawing { job, shapes: fills, ramps, rendering, areas, rent };
+    let drawing = Drawing { job, shapes: fills, ramps, rendering, saliency, areas, rent };
     let mut plans: Vec<Plan> = offers.par_iter().filter_map(|offer| drawing.plan(offer)).collect();
     plans.sort_by(|a, b| b.profit.total_cmp(&a.profit));
 
@@ -99,9 +107,10 @@ impl Drawing<'_> {
         let Self { job, shapes, rent, .. } = *self;
         let spans = raster::spans(offer, job.bitmap.window());
         let outline = f64::from(job.prices.outline(offer));
+        let weight = self.saliency.around(offer);
         let cost = outline + f64::from(job.prices.path()) + rent;
         // In a drawing, a tint would only soften an edge.
-        let tints = job.veils && job.background && (rent > 0.0 || !job.prices.is_drawing());
+        let tints = job.veils && (rent > 0.0 || !job.prices.is_drawing());
         let opacities = if tints { &OPACITIES[..] } else { &OPACITIES[..1] };
         let (mut sums, mut refund, mut best) = (Sums::default(), 0.0, None);
         let mut consider = |profit: f64, depth: usize, paint: Option<Paint>| {
@@ -118,17 +127,22 @@ impl Drawing<'_> {
                 refund += f64::from(job.prices.shape(&shapes[lowest - 1])) + rent;
             }
             let highest = parts.peek().map_or(usize::MAX, |&(next, _)| next - 1).min(shapes.len());
+            let mut most = 0.0f64;
             for &opacity in opacities {
                 let Some((gain, paint)) = sums.best(job, opacity) else { continue };
+                most = most.max(gain);
                 consider(
-                    gain - cost + if opacity == 1.0 { refund } else { 0.0 },
+                    weight * gain - cost + if opacity == 1.0 { refund } else { 0.0 },
                     highest,
                     Some(paint),
                 );
             }
             let (x, y) = pixel_at(sums.wanted.centre());
             for host in (lowest.max(job.fixed())..highest).filter(|_| rent > 0.0) {
-                consider(sums.gain(self.ramps[host].at(x, y)) - PIECE_MARGIN * outline, host, None);
+                let gain = sums.gain(self.ramps[host].at(x, y));
+                if gain > PIECE_FIT * most {
+                    consider(weight * gain - PIECE_MARGIN * outline, host, None);
+                }
             }
         }
         best.map(|(profit, depth, paint)| Plan { offer, spans, depth, paint, profit })

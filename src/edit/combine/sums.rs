@@ -4,12 +4,13 @@ use std::ops::AddAssign;
 
 use crate::bitmap::{Bitmap, Span};
 use crate::job::Job;
+use crate::objective::ROUNDING;
 use crate::scene::{Color, Moments, Paint};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sums {
     pub wanted: Moments,
-    drawn: Moments,
+    pub drawn: Moments,
     /// Σ wanted·drawn and drawn².
     products: [f64; 2],
 }
@@ -36,6 +37,14 @@ impl Sums {
         let rest = self.wanted.color[0] - self.drawn.color[0] * through;
         (1.0 - through * through) * drawn - 2.0 * color.w * both + 2.0 * color.dot(&rest)
             - self.wanted.weight() * color.norm_squared()
+    }
+
+    /// The factor on the drawing's variations that comes nearest to the picture's, if it has any.
+    pub fn contrast(&self) -> Option<f64> {
+        let ([both, drawn], count) = (self.products, self.wanted.weight());
+        let variance = drawn - self.drawn.color[0].norm_squared() / count;
+        (variance > f64::from(ROUNDING) * count)
+            .then(|| (both - self.wanted.color[0].dot(&self.drawn.color[0]) / count) / variance)
     }
 
     /// The best paint of this opacity, and what it saves beyond its price. None if the picture is

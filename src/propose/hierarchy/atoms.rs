@@ -136,12 +136,9 @@ fn band(
     let mut sums = vec![(Moments::default(), 0.0); graph.clusters.len()];
     for ((span, Patch { mean, weight }), &atom) in spans.into_iter().zip(patches).zip(&graph.homes)
     {
-        let count = span.len() as f32;
-        let middle = 0.5 * (count - 1.0);
-        let place = [1.0, middle, middle * (2.0 * count - 1.0) / 3.0].map(|mean| mean * weight);
         let (moments, area) = &mut sums[atom as usize];
-        *moments += &Moments::of_row(span.x0, span.y, place, [mean * place[0], mean * place[1]]);
-        *area += count;
+        *moments += &Moments::of_span(span.x0, span.y, span.len(), mean, weight);
+        *area += span.len() as f32;
         labels[Span { y: span.y - top as i32, ..span }.indices(width)].fill(atom);
     }
     (sums, graph.borders)

@@ -48,6 +48,8 @@ pub(crate) struct Regions {
     pub paints: Vec<Option<Paint>>,
     /// Under each, the labels are those of the regions that it lies on.
     pub veils: Vec<Veil>,
+    /// Whether the limit on paths made them coarser.
+    pub is_limited: bool,
 }
 
 /// A translucent shape across several regions.
@@ -92,7 +94,7 @@ impl Hierarchy {
 
     /// The regions at these thresholds; coarser ones if there would be more than paths allowed.
     pub fn cut(&self, job: &Job, thresholds: Thresholds) -> Regions {
-        let mut graph = self.merge(job, thresholds);
+        let (mut graph, is_limited) = self.merge(job, thresholds);
         let price =
             |length: f32| thresholds.border * job.prices.node * (length + thresholds.overhead);
         let paints = bands::merge_bands(job, &self.atoms, &mut graph, price);
@@ -107,10 +109,15 @@ impl Hierarchy {
         unmix::unmix(job.bitmap, &mut labels, &self.atoms.mixed, &ramps, &is_true, reach);
         let veilings = if job.veils { veils::veilings(&graph, &paints) } else { Vec::new() };
         let veils = lift(&mut labels, paints.len(), &veilings);
-        Regions { labels, paints, veils }
+        Regions { labels, paints, veils, is_limited }
     }
 
-    fn merge(&self, job: &Job, Thresholds { border, overhead }: Thresholds) -> Graph<Region> {
+    /// Also says whether the limit on paths had a part in it.
+    fn merge(
+        &self,
+        job: &Job,
+        Thresholds { border, overhead }: Thresholds,
+    ) -> (Graph<Region>, bool) {
         let mut graph = self.atoms.graph.clone();
         let (mut limit, last) = (FLOOR * job.prices.node, border * job.prices.node);
         while limit < last {
@@ -121,11 +128,12 @@ impl Hierarchy {
         (0..SLIVER_ROUNDS).for_each(|_| {
             slivers::dissolve(&mut graph, job.prices.edge_width(), job.bitmap.window().rect())
         });
-        let most = job.max_paths;
+        let (most, unlimited) = (job.max_paths, graph.clusters.len());
         loop {
             let empty = graph.clusters.iter().filter(|region| region.paint().is_none()).count();
             if graph.clusters.len() - empty <= most {
-                return graph;
+                let is_limited = graph.clusters.len() < unlimited;
+                return (graph, is_limited);
             }
             graph.merge(limit, overhead * CROWDED, most + empty);
             limit *= 1.3;
