@@ -17,6 +17,9 @@ use crate::scene::{Cell, Color, Pattern, Rgba, Shape};
 /// How many guesses are followed up, and how many patterns a drawing may have.
 const MOST_TRIES: usize = 8;
 const MOST_PATTERNS: usize = 4;
+/// A third of the sides run in the commonest few of this many directions.
+const DIRECTIONS: usize = 90;
+const FEW: usize = 6;
 /// In px: what is traced around a cell.
 const MARGIN: f64 = 4.0;
 /// A tile is drawn this many times enlarged, so that it can be read off between pixels.
@@ -30,6 +33,17 @@ pub(crate) struct Found {
     pub picture: Bitmap,
     /// The squared error of the patterns against the picture that was given.
     pub error: f64,
+}
+
+/// Whether many sides run in a few directions, as those of anything that repeats do.
+pub(crate) fn may_repeat(shapes: &[Shape]) -> bool {
+    let mut counts = [0; DIRECTIONS];
+    for side in shapes.iter().flat_map(Shape::cubics) {
+        let turns = (side.p3 - side.p0).angle() / std::f64::consts::PI + 1.0;
+        counts[(turns * DIRECTIONS as f64).round() as usize % DIRECTIONS] += 1;
+    }
+    counts.sort_unstable();
+    3 * counts[DIRECTIONS - FEW..].iter().sum::<usize>() > counts.iter().sum()
 }
 
 /// The patterns in the picture of `job`, which `shapes` spell out. `trace` draws a small picture.

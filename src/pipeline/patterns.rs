@@ -29,7 +29,8 @@ pub(super) fn with_patterns(
         && options.group != Group::Color
         && options.strokes != Strokes::Always
         && run.effort.refits > 0
-        && plain.layers.is_empty();
+        && plain.layers.is_empty()
+        && pattern::may_repeat(&plain.shapes);
     let prices = (is_wanted && nodes(&plain.shapes) >= FEWEST_NODES && !run.control.should_stop())
         .then(|| run.prices(&picture.bitmap, picture.price))?;
     let flat = Options { gradients: false, strokes: Strokes::Never, ..options.clone() };

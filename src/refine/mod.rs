@@ -20,6 +20,8 @@ const SETTLED: f64 = 0.005;
 /// From this many sweeps on, steps have momentum, and go on until they gain that share.
 const LONG: usize = 4;
 const LONG_SETTLED: f64 = 0.002;
+/// The lowest shapes have most of the nodes, so no thread may get many of them at once.
+const SHAPES_IN_TASK: usize = 8;
 /// The factor on the damping after a sweep that succeeded.
 const RELAX: f64 = 0.3;
 
@@ -64,20 +66,22 @@ pub(crate) fn step(
     damping: f64,
 ) -> Vec<Shape> {
     let parts = (shapes, by_shape(shapes, &evaluation.segments), &evaluation.shapes);
-    let moved = parts.into_par_iter().enumerate().map(|(index, (shape, terms, own))| {
-        let mut shape = shape.clone();
-        if index >= job.fixed() {
-            move_outline(job, &mut shape, terms, own.width, damping);
-        }
-        // The colour of a hairline trades against its width, and noise would decide between them.
-        let is_hairline = shape.stroke.is_some_and(|stroke| stroke.width < 1.0);
-        if own.moments.weight() > 0.1 && !is_hairline && !shape.paint.stops().fitted {
-            let opaque = shape.paint.is_opaque() || own.moments.is_opaque();
-            shape.paint = own.moments.paint(opaque, job.prices.gradient().into());
-        }
-        shape.paint = job.inks.paint(shape.paint);
-        shape
-    });
+    let moved = parts.into_par_iter().with_max_len(SHAPES_IN_TASK).enumerate().map(
+        |(index, (shape, terms, own))| {
+            let mut shape = shape.clone();
+            if index >= job.fixed() {
+                move_outline(job, &mut shape, terms, own.width, damping);
+            }
+            // The colour of a hairline trades against its width, and noise would decide between them.
+            let is_hairline = shape.stroke.is_some_and(|stroke| stroke.width < 1.0);
+            if own.moments.weight() > 0.1 && !is_hairline && !shape.paint.stops().fitted {
+                let opaque = shape.paint.is_opaque() || own.moments.is_opaque();
+                shape.paint = own.moments.paint(opaque, job.prices.gradient().into());
+            }
+            shape.paint = job.inks.paint(shape.paint);
+            shape
+        },
+    );
     moved.collect()
 }
 

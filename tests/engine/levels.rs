@@ -10,14 +10,12 @@ use crate::trial::{Trial, check_each, decibels};
 fn landscape(width: u32, height: u32) -> RgbaImage {
     from_fn(width, height, |x, y| {
         let (grain, [x, y]) = (((7 * x + 13 * y + x * y) % 5) as u8, [x, y].map(f64::from));
-        let level = |channel: f64| {
-            let wave = |size: f64| {
-                let wave = (x / size + 2.0 * (y / (1.3 * size)).sin() + channel).sin();
-                (4.0 * wave * (y / size + (x / (1.7 * size)).cos()).cos()).tanh()
-            };
-            128.0 + 55.0 * wave(47.0) + 30.0 * wave(17.0) + 15.0 * wave(7.0)
-        };
-        let [r, g, b] = [0.0, 0.4, 0.9].map(|channel| level(channel) as u8 + grain);
+        let [large, middle, small] = [47.0, 17.0, 7.0].map(|size: f64| {
+            let across = (x / size + 2.0 * (y / (1.3 * size)).sin()).sin();
+            (4.0 * across * (y / size + (x / (1.7 * size)).cos()).cos()).tanh()
+        });
+        let level = |hue: f64| 128.0 + 55.0 * large + 30.0 * hue * middle + 15.0 * small;
+        let [r, g, b] = [1.0, 0.6, -0.3].map(|hue| level(hue) as u8 + grain);
         [r, g, b, 255]
     })
 }

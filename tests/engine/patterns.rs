@@ -31,7 +31,7 @@ fn the_period_is_recovered_with_a_tenth_of_the_nodes_and_no_loss() {
     let cases = [
         (DOT, 16.0, 0.0, DISC),
         (DOT, 14.5, 20.0, COVERED),
-        (STRIPE, 7.25, 0.0, COVERED),
+        (STRIPE, 5.25, 0.0, DISC),
         (CHECKS, 20.5, 0.0, DISC),
     ];
     check_each(cases, |(motif, period, degrees, body)| {

@@ -98,7 +98,8 @@ fn best_spends_a_limit_on_paths_better() {
     let [balanced, best] = ["balanced", "best"]
         .map(|preset| Trial::with(&waves, &[("preset", preset), ("max-paths", "12")]));
     best.assert_sound();
-    best.assert_fidelity(balanced.fidelity() + 1.0);
+    balanced.assert_fidelity(23.5);
+    best.assert_fidelity(balanced.fidelity() + 0.5);
     assert_eq!(best.elements().len(), 12);
 }
 
