@@ -17,6 +17,8 @@ fn each_option_sets_its_field_and_reads_back() {
         ("strokes", "always"),
         ("gradients", "never"),
         ("primitives", "never"),
+        ("patterns", "never"),
+        ("levels", "3"),
         ("mode", "bw"),
         ("colors", "4"),
         ("palette", "#ff0000,#0a0b0c"),

@@ -32,8 +32,10 @@ _QUALITY = 0.7
 _STABILITY = 0.85
 # A mask of which larger objects have more than this share is a part of them.
 _NESTED = 0.3
-# A mask with more than this share of the picture's border is the backdrop.
+# A mask with more than this share of the picture's border is the backdrop. Masks fray at the
+# very edge, so the border is taken that share of a side further in.
 _BACKDROP = 0.5
+_INSET = 0.02
 # The squared error that a mask must save for each pixel of the picture.
 _IMPACT = 2e-5
 # Error is sought in this many cells along a side. A cell with less, for each pixel, is right.
@@ -119,11 +121,17 @@ def _choose(colors: _Colors, offers: list[Mask]) -> tuple[list[Mask], _Colors]:
         painted = ((own - own.mean(0)) ** 2).sum(1)
         if (error[mask] - painted).sum() > _IMPACT * error.size:
             error[mask] = painted
-            if np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]]).mean() <= _BACKDROP:
+            if not _is_backdrop(mask):
                 objects.append(mask)
                 taken |= mask
     error[taken] = 0
     return objects, error
+
+
+def _is_backdrop(mask: Mask) -> bool:
+    inset = int(_INSET * min(mask.shape))
+    border = [mask[inset], mask[-1 - inset], mask[:, inset], mask[:, -1 - inset]]
+    return bool(np.concatenate(border).mean() > _BACKDROP)
 
 
 def _worst(error: _Colors) -> _Points:

@@ -52,7 +52,8 @@ enum Change {
 
 /// The layers of `shapes`, from the bottom; none if no mask pays. No stroke may have a fill.
 pub(crate) fn separate(job: &Job, shapes: &[Shape], masks: &[Mask], kind: Kind) -> Vec<Layer> {
-    let (sources, parts) = in_parts(shapes);
+    // Squares are cut exactly, and parts that grew into each other could not be joined again.
+    let (sources, parts) = if kind == Kind::PixelArt { whole(shapes) } else { in_parts(shapes) };
     let Rendering { image, owners } = job.backend.render(&parts);
     let masks = that_pay(job, &image, &owners, masks);
     if masks.is_empty() {
@@ -82,7 +83,7 @@ pub(crate) fn sort(job: &Job, shapes: &[Shape], masks: Vec<&Mask>) -> Vec<Layer>
     };
     let mut pieces = sorted(in_parts(shapes));
     if pieces.len() > job.max_paths {
-        pieces = sorted(shapes.iter().cloned().enumerate().unzip());
+        pieces = sorted(whole(shapes));
     }
     layers(pieces, &masks)
 }
@@ -92,6 +93,11 @@ fn in_parts(shapes: &[Shape]) -> (Vec<usize>, Vec<Shape>) {
     let numbered =
         |(source, shape)| parts::parts(shape).into_iter().map(move |part| (source, part));
     shapes.iter().enumerate().flat_map(numbered).unzip()
+}
+
+/// The same with each shape as one part.
+fn whole(shapes: &[Shape]) -> (Vec<usize>, Vec<Shape>) {
+    shapes.iter().cloned().enumerate().unzip()
 }
 
 /// The masks that lower the objective: the best ones, if there are not paths enough for all.

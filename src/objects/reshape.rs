@@ -157,8 +157,8 @@ impl Map<'_> {
             count(&|pixel| coverage[pixel] >= WELL_INSIDE && !is_own(pixel) && !is_covered(pixel));
         let foreign = count(&|pixel| shows(pixel) && is_covered(pixel) && !inherits(pixel));
         let lent = count(&|pixel| shows(pixel) && is_covered(pixel));
-        let is_foreign =
-            lent as f64 > FOREIGN * count(&|pixel| shows(pixel) && is_own(pixel)) as f64;
+        let is_foreign = self.kind == Kind::PixelArt
+            || lent as f64 > FOREIGN * count(&|pixel| shows(pixel) && is_own(pixel)) as f64;
         let is_cut = spills >= fewest || (foreign >= fewest && is_foreign);
         let is_telling = |pixel| {
             inherits(pixel) && (self.kind != Kind::Drawing || heirs[pixel].depth <= BRIDGED)
