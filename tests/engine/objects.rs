@@ -314,10 +314,12 @@ fn check_seeds(seeds: std::ops::Range<u64>) {
             });
             Mask::new(name, &bitmap(&marks)).unwrap()
         });
-        let chosen = values.iter().filter_map(|&(name, values)| {
-            rng.random_bool(0.2).then(|| (name, *values.choose(rng).unwrap()))
-        });
-        let settings = Vec::from_iter(chosen);
+        let mut settings = Vec::new();
+        for (name, values) in values {
+            if rng.random_bool(0.2) {
+                settings.push((name, *values.choose(rng).unwrap()));
+            }
+        }
         eprintln!("{seed}: {settings:?}");
         let (trial, options) = (trace(&picture, &masks, &settings), options(&[], &settings));
         assert!(trial.scene.shapes().count() <= options.max_paths.unwrap_or(usize::MAX));
