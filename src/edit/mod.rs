@@ -23,7 +23,7 @@ mod tests;
 pub(crate) use align::{align_lines, align_primitives};
 pub(crate) use arcs::find_arcs;
 pub(crate) use blends::drop_blends;
-pub(crate) use combine::{combine, refine_opacity};
+pub(crate) use combine::{Terms, combine, refine_opacity};
 pub(crate) use corners::sharpen_corners;
 pub(crate) use gather::gather;
 pub(crate) use gradients::refit_gradients;

@@ -13,6 +13,8 @@ use crate::stack::Stack;
 /// and at least that many for each path.
 const NODES_PER_ROOT: f64 = 135.0;
 const NODES_PER_PATH: f64 = 4.7;
+/// The share by which a round may add to a drawing that has them all.
+const OVERDRAFT: f64 = 0.08;
 /// A drawing with less than this share of them has all that its picture holds.
 const PLAIN: f64 = 0.3;
 /// A drawing whose price is this many times its error is faithful, and needs the nodes that it has.
@@ -77,15 +79,29 @@ pub(super) fn rent(job: &Job, shapes: &[Shape], evaluation: &Evaluation) -> f64 
     poor.map_or(0.0, |profit| NEWCOMER * profit.max(0.0))
 }
 
-/// The next factor on the prices of `job`, for a drawing with this `loss` that was made at `factor`.
-pub(super) fn next_factor(job: &Job, shapes: &[Shape], loss: f64, factor: f64) -> f64 {
+/// How many nodes a round may add as pieces of paths. While prices `may_rise`, it may go too far.
+pub(super) fn room(job: &Job, shapes: &[Shape], may_rise: bool) -> usize {
+    (fair_size(job) - size(shapes)).max(if may_rise { OVERDRAFT * size(shapes) } else { 0.0 })
+        as usize
+}
+
+fn fair_size(job: &Job) -> f64 {
     let paths = job.max_paths as f64;
-    let fair = (NODES_PER_ROOT * paths.sqrt()).max(NODES_PER_PATH * paths) * job.prices.richness();
+    (NODES_PER_ROOT * paths.sqrt()).max(NODES_PER_PATH * paths) * job.prices.richness()
+}
+
+/// In nodes and stops.
+fn size(shapes: &[Shape]) -> f64 {
     let size = |shape: &Shape| match shape.paint {
         Paint::Solid(_) => shape.nodes(),
         paint => shape.nodes() + paint.stops().len(),
     };
-    let used = shapes.iter().map(size).sum::<usize>() as f64 / fair;
+    shapes.iter().map(size).sum::<usize>() as f64
+}
+
+/// The next factor on the prices of `job`, for a drawing with this `loss` that was made at `factor`.
+pub(super) fn next_factor(job: &Job, shapes: &[Shape], loss: f64, factor: f64) -> f64 {
+    let used = size(shapes) / fair_size(job);
     let is_bound = factor > 1.0 || is_full(job, shapes);
     let dearest = if is_bound { FAITHFUL * loss / job.prices.drawing(shapes) } else { 0.0 };
     let cheapest = if job.prices.is_drawing() || used < PLAIN { 1.0 } else { RANGE[0] };

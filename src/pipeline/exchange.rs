@@ -9,6 +9,7 @@ use super::budget;
 use super::polish::polish;
 use super::proposals::regions_at;
 use crate::bitmap::Bitmap;
+use crate::edit::Terms;
 use crate::job::Job;
 use crate::objective::Prices;
 use crate::propose::hierarchy::Hierarchy;
@@ -46,11 +47,13 @@ pub(super) fn exchange(
     let hierarchy = Hierarchy::new(job);
     let mut evaluation = polish(job, shapes, SWEEPS);
     let mut drawn = job.backend.render(shapes);
-    let (mut rivals, mut factor, mut idle) = (Vec::new(), 1.0, 0);
+    let (mut rivals, mut factor, mut idle, mut is_fresh) = (Vec::new(), 1.0, 0, true);
     for round in (0..rounds).take_while(|_| !job.control.should_stop()) {
         job.control.report("trying other shapes", 0.3 + 0.2 * round as f32 / rounds as f32);
         let before = factor;
-        if round + STEADY < rounds {
+        let may_move = round + STEADY < rounds;
+        // A drawing that was left as it was tells nothing of the last change.
+        if may_move && is_fresh {
             factor = budget::next_factor(job, shapes, evaluation.loss, factor);
         }
         let job = &Job { prices: job.prices.scaled(factor), ..*job };
@@ -63,7 +66,8 @@ pub(super) fn exchange(
         if rent > 0.0 || !job.prices.is_drawing() {
             all.extend(shading(job, &drawn.image, rng));
         }
-        let mut trial = edit::combine(job, shapes, &drawn, &all, saliency, rent);
+        let terms = Terms { saliency, rent, room: budget::room(job, shapes, may_move) };
+        let mut trial = edit::combine(job, shapes, &drawn, &all, terms);
         polish(job, &mut trial, SWEEPS);
         if factor > LEAP * before {
             outline::refit(job, &mut trial);
@@ -77,6 +81,7 @@ pub(super) fn exchange(
         let [old, new] = [(&drawn, &*shapes), (&tried, &trial)].map(|(drawn, shapes)| {
             saliency.error(job.bitmap, &drawn.image) + job.prices.drawing(shapes)
         });
+        is_fresh = new < old;
         if new < old {
             (*shapes, evaluation, drawn) = (trial, next, tried);
             keep(shapes);

@@ -33,6 +33,16 @@ const PIECE_MARGIN: f64 = 1.5;
 /// It must also save this share of what its own best paint would. In a worse one it is a blot.
 const PIECE_FIT: f64 = 0.8;
 
+/// On which offers are taken.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms<'a> {
+    pub saliency: &'a Saliency,
+    /// What a place among the paths is worth under their limit.
+    pub rent: f64,
+    /// Where that is not zero, offers with this many nodes in all may become pieces of paths.
+    pub room: usize,
+}
+
 /// The best use of an offer.
 struct Plan<'a> {
     offer: &'a Shape,
@@ -50,44 +60,49 @@ struct Drawing<'a> {
     shapes: &'a [Shape],
     ramps: Vec<Ramp>,
     rendering: &'a Rendering,
-    saliency: &'a Saliency,
     /// How many pixels each shape owns.
     areas: Vec<usize>,
-    rent: f64,
+    terms: Terms<'a>,
 }
 
-/// `shapes`, which `rendering` shows, with the `offers` that pay. `rent` is what a place among the
-/// paths is worth under their limit. Where it is not zero, an offer may become a piece of a path.
+/// `shapes`, which `rendering` shows, with the `offers` that pay.
 pub(crate) fn combine(
     job: &Job,
     shapes: &[Shape],
     rendering: &Rendering,
     offers: &[Shape],
-    saliency: &Saliency,
-    rent: f64,
+    terms: Terms,
 ) -> Vec<Shape> {
     let mut areas = vec![0; shapes.len()];
     let runs = rendering.owners.runs().into_iter().filter(|&(_, owner)| owner != NONE);
     runs.for_each(|(span, owner)| areas[owner as usize] += span.len());
     let fills = &shapes[..shapes.partition_point(|shape| shape.stroke.is_none())];
     let ramps = fills.iter().map(|shape| shape.paint.ramp()).collect();
-    let drawing = Drawing { job, shapes: fills, ramps, rendering, saliency, areas, rent };
+    let drawing = Drawing { job, shapes: fills, ramps, rendering, areas, terms };
     let mut plans: Vec<Plan> = offers.par_iter().filter_map(|offer| drawing.plan(offer)).collect();
     plans.sort_by(|a, b| b.profit.total_cmp(&a.profit));
 
     let (mut old, mut new) = (shapes.to_vec(), Vec::new());
+    let mut room = terms.room;
     let mut taken = vec![false; job.bitmap.pixels.len()];
     for Plan { offer, spans, depth, paint, .. } in plans {
         checkpoint();
         let pixels = spans.iter().flat_map(|span| span.indices(job.bitmap.width));
         let shown = pixels.filter(|&pixel| level(rendering.owners.values[pixel]) <= depth);
         let contested = shown.clone().filter(|&pixel| taken[pixel]).count();
-        let has_room = paint.is_none() || OLD_FOR_NEW * new.len() <= shapes.len();
+        let has_room = if paint.is_none() {
+            offer.nodes() <= room
+        } else {
+            OLD_FOR_NEW * new.len() <= shapes.len()
+        };
         if has_room && CONTESTED * contested <= shown.clone().count() {
             shown.for_each(|pixel| taken[pixel] = true);
             match paint {
                 Some(paint) => new.push((depth, Shape { paint, ..offer.clone() })),
-                None => old[depth].contours.extend_from_slice(&offer.contours),
+                None => {
+                    room -= offer.nodes();
+                    old[depth].contours.extend_from_slice(&offer.contours);
+                }
             }
         }
     }
@@ -104,10 +119,10 @@ fn level(owner: u32) -> usize {
 impl Drawing<'_> {
     fn plan<'a>(&self, offer: &'a Shape) -> Option<Plan<'a>> {
         checkpoint();
-        let Self { job, shapes, rent, .. } = *self;
+        let Self { job, shapes, terms: Terms { saliency, rent, room }, .. } = *self;
         let spans = raster::spans(offer, job.bitmap.window());
         let outline = f64::from(job.prices.outline(offer));
-        let weight = self.saliency.around(offer);
+        let weight = saliency.around(offer);
         let cost = outline + f64::from(job.prices.path()) + rent;
         // In a drawing, a tint would only soften an edge.
         let tints = job.veils && (rent > 0.0 || !job.prices.is_drawing());
@@ -138,7 +153,7 @@ impl Drawing<'_> {
                 );
             }
             let (x, y) = pixel_at(sums.wanted.centre());
-            for host in (lowest.max(job.fixed())..highest).filter(|_| rent > 0.0) {
+            for host in (lowest.max(job.fixed())..highest).filter(|_| rent > 0.0 && room > 0) {
                 let gain = sums.gain(self.ramps[host].at(x, y));
                 if gain > PIECE_FIT * most {
                     consider(weight * gain - PIECE_MARGIN * outline, host, None);
