@@ -11,7 +11,7 @@ use crate::stack::Stack;
 
 /// The borders between n regions grow as √n. They get this many nodes and stops for each √n,
 /// and at least that many for each path.
-const NODES_PER_ROOT: f64 = 135.0;
+const NODES_PER_ROOT: f64 = 145.0;
 const NODES_PER_PATH: f64 = 4.7;
 /// The share by which a round may add to a drawing that has them all.
 const OVERDRAFT: f64 = 0.08;
