@@ -4,6 +4,7 @@ mod arrange;
 mod budget;
 mod exchange;
 mod levels;
+mod objects;
 mod patterns;
 mod pictures;
 mod polish;
@@ -49,7 +50,7 @@ pub fn vectorize_with(
     cancel: &Cancel,
     progress: impl FnMut(Progress),
 ) -> Result<Scene, Error> {
-    options.validate()?;
+    options.validate_for(bitmap)?;
     let (options, effort) = (&options.consistent(), Effort::of(options.preset));
     let page = Page::new(bitmap, options)?;
     Backends::run(options.backend, bitmap.pixels.len() as f64 * passes(effort), |backends| {
@@ -58,7 +59,7 @@ pub fn vectorize_with(
             control.report("finding shapes", 0.0);
             let drawing = run.in_time(bitmap, draw)?;
             backends.confirm()?;
-            let scene = arrange(&run, bitmap, page, drawing);
+            let scene = arrange(&run, bitmap, page, objects::with_objects(&run, bitmap, drawing));
             control.report("done", 1.0);
             Ok(scene)
         })?

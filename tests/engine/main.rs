@@ -14,6 +14,8 @@ mod cutting;
 mod damage;
 mod geometry;
 mod levels;
+mod live;
+mod objects;
 mod odd_pictures;
 mod paints;
 mod patterns;

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ivboc::{Progress, Scene};
+use ivboc::{Mask, Progress, Scene};
 use serde_json::json;
 
 use crate::arguments::Arguments;
@@ -54,6 +54,7 @@ impl<'a> Messages<'a> {
                 let ([layers, paths, nodes], page) = (scene.counts(), scene.millimeters());
                 let counts = [count(layers, "layer"), count(paths, "path"), count(nodes, "node")];
                 self.say(&format!("{output}: {}", counts.join(", ")));
+                self.tell_dropped(output, scene);
                 json!({
                     "input": input.to_string(), "output": output.to_string(),
                     "width": scene.width, "height": scene.height,
@@ -71,6 +72,14 @@ impl<'a> Messages<'a> {
             return Ok(());
         }
         self.bar.suspend(|| Output::Stdout.write(format!("{record}\n").as_bytes()))
+    }
+
+    fn tell_dropped(&self, output: &Output, scene: &Scene) {
+        for name in self.arguments.options.masks.iter().map(Mask::name) {
+            if !scene.layers.iter().any(|layer| layer.name == name) {
+                self.say(&format!("{output}: the mask {name:?} did not pay, and was dropped"));
+            }
+        }
     }
 
     pub fn finish(self, failures: usize) {
