@@ -51,8 +51,7 @@ fn combined(job: &Job, shapes: &[Shape], offers: &[Shape], rent: f64) -> Vec<Sha
         shapes,
         &job.backend.render(shapes),
         &offers,
-        &Saliency::even(job.bitmap),
-        rent,
+        Terms { saliency: &Saliency::even(job.bitmap), rent, room: 99 },
     );
     // Of shapes that touch, one pruning may leave some for the next.
     for _ in 0..2 {
