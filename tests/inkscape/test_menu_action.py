@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageDraw
 
 from drawings import FRAME, document, embed, image
 from host import Inkscape
@@ -63,6 +63,17 @@ def test_the_controls_reach_the_library(inkscape: Inkscape) -> None:
         re.findall("fill:(#\\w+)", path.attrib["style"])[0] for path in root.iterfind(".//{*}path")
     }
     assert fills == {"#000", "#f00", "#fc0", "#08f"}
+
+
+def test_dots_become_a_pattern_that_looks_the_same(inkscape: Inkscape) -> None:
+    dots = Image.new("RGB", (1536, 1024), "#fd6")
+    for x in range(20, 1536, 102):
+        for y in range(20, 1024, 102):
+            ImageDraw.Draw(dots).ellipse((x, y, x + 60, y + 60), fill="#137")
+    href = embed(encode(dots.reduce(8)))
+    outcome = inkscape.vectorize(document(image(f'{FRAME} transform="rotate(8)"', href)))
+    assert len(outcome.root.findall(".//{*}pattern")) == 1
+    outcome.assert_same_look()
 
 
 def test_a_colour_profile_is_ignored_as_inkscape_ignores_it(inkscape: Inkscape) -> None:
