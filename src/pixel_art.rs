@@ -194,9 +194,7 @@ impl Grid {
         });
         let shapes = spans.par_iter().map(|(cell, spans)| {
             let outline = |cracks: Vec<Crack>| {
-                let turns = crate::scene::with_next(&cracks)
-                    .filter(|(before, crack)| before.out != crack.out);
-                Contour::new(turns.map(|(_, crack)| Segment::line(corner(crack.start()))).collect())
+                Contour::new(Crack::turns(&cracks).map(corner).map(Segment::line).collect())
             };
             let contours = if Some(*cell) == backdrop {
                 let far = corner((self.cells.width as i32, self.cells.height as i32));

@@ -6,7 +6,7 @@
 use kurbo::{Point, Rect};
 use rayon::prelude::*;
 
-use crate::bitmap::{Bitmap, squared_distance};
+use crate::bitmap::{Bitmap, median, squared_distance};
 use crate::control::checkpoint;
 use crate::raster::{Backend, Evaluation, Rendering, Request};
 use crate::scene::Shape;
@@ -45,8 +45,7 @@ impl Saliency {
                     squared_distance(row[x], row[x - 1]).max(squared_distance(row[x], above[x]))
                 }));
             }
-            let middle = steps.len() / 2;
-            -MASKING * (CALM + f64::from(*steps.select_nth_unstable(middle).1)).ln()
+            -MASKING * (CALM + f64::from(median(&mut steps))).ln()
         };
         let logarithms = Vec::from_par_iter((0..columns * rows).into_par_iter().map(logarithm));
         let mean = logarithms.iter().sum::<f64>() / logarithms.len() as f64;

@@ -81,6 +81,13 @@ impl Crack {
         loops
     }
 
+    /// The corners of the grid at which a loop turns.
+    pub fn turns(cracks: &[Self]) -> impl Iterator<Item = (i32, i32)> {
+        let turns =
+            crate::scene::with_next(cracks).filter(|(before, crack)| before.out != crack.out);
+        turns.map(|(_, crack)| crack.start())
+    }
+
     /// The pixels that an outer loop encloses, holes too.
     pub fn enclosed(cracks: &[Self]) -> Vec<Span> {
         let upright = cracks.iter().filter(|crack| crack.out.0 != 0);

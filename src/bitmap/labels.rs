@@ -41,12 +41,12 @@ impl Labels {
         Self { values, ..*self }
     }
 
-    /// Gives each pixel the label `new[old]`.
+    /// Gives each pixel that has a label the label `new[old]`.
     pub fn rename(&mut self, new: &[u32]) {
-        self.values
-            .par_chunks_mut(CHUNK)
-            .inspect(|_| checkpoint())
-            .for_each(|chunk| chunk.iter_mut().for_each(|label| *label = new[*label as usize]));
+        self.values.par_chunks_mut(CHUNK).inspect(|_| checkpoint()).for_each(|chunk| {
+            let labels = chunk.iter_mut().filter(|label| **label != NONE);
+            labels.for_each(|label| *label = new[*label as usize]);
+        });
     }
 }
 

@@ -16,6 +16,7 @@ use crate::scene::Color;
 
 pub(crate) use cracks::Crack;
 pub(crate) use labels::{Labels, NONE, spans_by_label};
+pub(crate) use noise::median;
 pub(crate) use window::{Span, Window};
 
 /// A picture in memory, as premultiplied 8-bit RGBA.

@@ -72,6 +72,6 @@ impl Bitmap {
     }
 }
 
-fn median<T: Copy + Ord>(values: &mut [T]) -> T {
+pub(crate) fn median<T: Copy + Ord>(values: &mut [T]) -> T {
     *values.select_nth_unstable(values.len() / 2).1
 }

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use kurbo::Rect;
 
 use crate::control::checkpoint_at;
+use crate::sets::Sets;
 
 /// The pixels from (`x0`, `y0`) up to but without (`x1`, `y1`).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -92,6 +93,22 @@ impl Span {
                 (above..).take_while(is_above).chain(index.checked_sub(1).filter(is_before));
             others.map(move |other| [other as u32, index as u32])
         })
+    }
+
+    /// For each of the `runs`, the number of its patch, counted in reading order. A patch has one
+    /// value, and hangs together at those [contacts](Self::contacts) that `joins` takes.
+    pub fn patches<T: PartialEq>(
+        runs: &[(Self, T)],
+        joins: impl Fn(Self, Self) -> bool,
+    ) -> Vec<u32> {
+        let mut sets = Sets::new(runs.len());
+        for [a, b] in Self::contacts(runs) {
+            let [one, other] = [a, b].map(|run| &runs[run as usize]);
+            if one.1 == other.1 && joins(one.0, other.0) {
+                sets.unite(a, b);
+            }
+        }
+        sets.numbers()
     }
 
     /// The runs of equal values in row `y`, which starts at column `x`.

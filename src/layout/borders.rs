@@ -97,10 +97,11 @@ impl Map<'_> {
             Source::Own(shape) | Source::Beyond(shape) => &self.shapes[shape as usize].contours,
             Source::Rim(_) => &[],
         };
-        let whole = nearest(outline, points[0]).map(|(contour, _)| &outline[contour]);
-        let line = match whole.filter(|contour| is_loop && fits(contour.cubics(), cracks.len())) {
-            Some(contour) if !self.is_exact => contour.clone(),
-            _ => {
+        let near = (is_loop && !self.is_exact).then(|| nearest(outline, points[0])).flatten();
+        let whole = near.map(|(contour, _)| &outline[contour]);
+        let line = match whole.filter(|contour| fits(contour.cubics(), cracks.len())) {
+            Some(contour) => contour.clone(),
+            None => {
                 let mut segments = Vec::new();
                 let end = if self.is_exact {
                     staircase(&points, &mut segments)

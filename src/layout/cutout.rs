@@ -11,7 +11,7 @@ use super::faces::Pieces;
 use super::trap::Trap;
 use crate::control::checkpoint;
 use crate::job::Job;
-use crate::outline::uncross_all;
+use crate::outline::{uncross_all, uncrossed};
 use crate::raster;
 use crate::scene::{Contour, Shape};
 
@@ -53,7 +53,7 @@ pub(crate) fn cut_out(
         let stroke = shape.stroke.map(|stroke| crate::Stroke { fill: None, ..stroke });
         strokes.extend(stroke.map(|_| Shape { stroke, ..shape }));
     }
-    let mut pieces = Pieces::new(raster::owners(&fills, width, height), &fills);
+    let mut pieces = Pieces::new(raster::render(&fills, width, height).owners, &fills);
     if !is_exact {
         pieces.absorb(|length, area| {
             area < (scale * THINNEST * length).max(scale * scale * SMALLEST).max(BEAD)
@@ -103,9 +103,9 @@ pub(crate) fn cut_out(
 /// neighbour shares, so a loop that nobody could see stays.
 fn untwist(shape: &mut Shape) {
     let area = |shape: &Shape| shape.contours.iter().map(Contour::area).sum::<f64>();
-    let mut mended = vec![shape.clone()];
-    uncross_all(&mut mended);
-    if let Some(mended) = mended.pop().filter(|mended| area(mended) - area(shape) > TWIST) {
+    if let Some(mended) =
+        uncrossed(shape.clone()).filter(|mended| area(mended) - area(shape) > TWIST)
+    {
         *shape = mended;
     }
 }

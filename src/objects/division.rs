@@ -9,7 +9,6 @@ use crate::Mask;
 use crate::bitmap::{Bitmap, Crack, Labels, Span, spans_by_label};
 use crate::job::Job;
 use crate::scene::Color;
-use crate::sets::Sets;
 
 /// The label of whatever is no object. The first mask has 1.
 pub(super) const GROUND: u32 = 0;
@@ -40,12 +39,9 @@ struct Patches {
 impl Patches {
     fn new(picture: &Bitmap, owners: &Labels) -> Self {
         let mut runs = owners.runs();
-        let mut sets = Sets::new(runs.len());
-        let alike =
-            Span::contacts(&runs).filter(|&[a, b]| runs[a as usize].1 == runs[b as usize].1);
-        alike.for_each(|[a, b]| sets.unite(a, b));
+        let patches = Span::patches(&runs, |_, _| true);
         let (mut numbers, mut count) = (Grid::new(picture.window(), |_| 0), 0);
-        for ((span, name), number) in runs.iter_mut().zip(sets.numbers()) {
+        for ((span, name), number) in runs.iter_mut().zip(patches) {
             numbers.values[span.indices(picture.width)].fill(number);
             (*name, count) = (number, count.max(number as usize + 1));
         }

@@ -1,13 +1,13 @@
 //! The connected parts of shapes, which go to the objects one by one.
 
-use kurbo::{Affine, ParamCurve, ParamCurveDeriv, Point};
+use kurbo::{ParamCurve, ParamCurveDeriv, Point};
 
 use super::grid::{Grid, Pixel};
-use crate::bitmap::{Bitmap, Window, pixel_at};
+use crate::bitmap::{Window, pixel_at};
 use crate::control::checkpoint;
 use crate::outline::outwards;
-use crate::raster::{Backend, Cpu};
-use crate::scene::{Contour, Paint, Rgba, Segment, Shape, bounds_of, rough_length, winding};
+use crate::raster;
+use crate::scene::{Contour, Segment, Shape, bounds_of, rough_length, winding};
 
 /// How far the polygons that tell whose a hole is may lie from their curves, in px.
 const FLATNESS: f64 = 0.05;
@@ -39,15 +39,8 @@ pub(super) fn parts(shape: &Shape) -> Vec<Shape> {
 
 /// How much of each pixel a fill covers, of 255.
 pub(super) fn coverage(shape: &Shape, window: Window) -> Grid<u8> {
-    if window.area() == 0 {
-        return Grid { window, values: Vec::new() };
-    }
-    let shift = Affine::translate(-window.rect().origin().to_vec2());
-    let contours = shape.contours.iter().map(|contour| contour.transformed(shift)).collect();
-    let white = Shape::filled(contours, Paint::Solid(Rgba([1.0; 4])));
-    let blank = Bitmap::new(window.width(), window.height(), vec![[0; 4]; window.area()]);
-    let image = Cpu::new(&blank).render(&[white]).image;
-    Grid { window, values: image.pixels.iter().map(|pixel| pixel[3]).collect() }
+    let pixels = raster::alone(shape, window).map_or_default(|drawn| drawn.image.pixels);
+    Grid { window, values: pixels.iter().map(|pixel| pixel[3]).collect() }
 }
 
 /// About a pixel's length of a line.

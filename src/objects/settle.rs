@@ -33,16 +33,15 @@ fn refine(job: &Job, pieces: &mut Vec<Piece>, kind: Kind) {
     refine::gauss_newton(job, &mut refined, evaluation, SWEEPS);
     let mut refined = refined.into_iter();
     pieces.retain_mut(|piece| {
-        let mut own = Vec::from_iter(refined.next());
+        let mut own = refined.next().expect("there is one for each piece");
         if piece.change == Change::None && kind == Kind::Drawing {
             return true;
         }
         // The few pixels that it has along an object's edge would choose a paint for all of it.
         if piece.change == Change::Grown {
-            own[0].paint = piece.shape.paint;
+            own.paint = piece.shape.paint;
         }
-        outline::uncross_all(&mut own);
-        own.pop().map(|shape| piece.shape = shape).is_some()
+        outline::uncrossed(own).map(|shape| piece.shape = shape).is_some()
     });
 }
 

@@ -7,7 +7,7 @@ use super::uncross::uncross;
 use super::{Pass, fit};
 use crate::bitmap::{Bitmap, Crack, Labels, Window, spans_by_label};
 use crate::job::Job;
-use crate::scene::{Color, Contour, Segment, with_next};
+use crate::scene::{Color, Contour, Segment};
 
 /// An outline that does not show is followed as closely as an edge of this contrast.
 const HIDDEN: f32 = 0.01;
@@ -66,8 +66,7 @@ pub(crate) fn trace_matte(
 pub(crate) fn trace_squares(matte: &Bitmap, window: Window) -> Vec<Contour> {
     let corner = |(x, y): (i32, i32)| Point::new((x + window.x0).into(), (y + window.y0).into());
     let contour = |cracks: &Vec<Crack>| {
-        let turns = with_next(cracks).filter(|(before, crack)| before.out != crack.out);
-        Contour::new(turns.map(|(_, crack)| Segment::line(corner(crack.start()))).collect())
+        Contour::new(Crack::turns(cracks).map(corner).map(Segment::line).collect())
     };
     Inside::new(matte).loops().iter().map(contour).collect()
 }

@@ -165,6 +165,13 @@ pub(crate) fn uncross_all(shapes: &mut Vec<Shape>) {
     shapes.retain(|shape| !shape.contours.is_empty());
 }
 
+/// The same for one shape.
+pub(crate) fn uncrossed(shape: Shape) -> Option<Shape> {
+    let mut shapes = vec![shape];
+    uncross_all(&mut shapes);
+    shapes.pop()
+}
+
 /// The cheapest contour through a loop of samples, unless the shape is better off without one.
 fn fit(job: &Job, samples: &[Sample], shelter: Option<Shelter>, pass: Pass) -> Option<Contour> {
     let prices = job.prices;

@@ -5,7 +5,6 @@ use kurbo::{Point, Vec2};
 use crate::bitmap::{Labels, NONE, Span};
 use crate::control::checkpoint;
 use crate::scene::{Color, Moments};
-use crate::sets::Sets;
 
 /// A pattern has at least this many whole dots or checks, or this many stripes.
 const FEWEST_DOTS: usize = 12;
@@ -52,16 +51,10 @@ pub(super) fn guesses(paints: &Labels) -> Vec<Guess> {
 
 fn blobs(paints: &Labels) -> Vec<Blob> {
     let runs = paints.runs();
-    let mut sets = Sets::new(runs.len());
-    for contact in Span::contacts(&runs) {
-        let [(a, one), (b, other)] = contact.map(|run| runs[run as usize]);
-        // Checks touch at their corners.
-        if one == other && a.x0 < b.x1 && b.x0 < a.x1 {
-            sets.unite(contact[0], contact[1]);
-        }
-    }
+    // Checks touch at their corners.
+    let patches = Span::patches(&runs, |a, b| a.x0 < b.x1 && b.x0 < a.x1);
     let mut sums = Vec::new();
-    for (&(span, paint), number) in runs.iter().zip(sets.numbers()) {
+    for (&(span, paint), number) in runs.iter().zip(patches) {
         if number as usize == sums.len() {
             sums.push((paint, Moments::default()));
         }

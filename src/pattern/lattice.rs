@@ -21,8 +21,8 @@ const SNAP: f64 = 0.01;
 /// A rectangle may be made of up to this many steps along each side of another cell.
 const MOST_STEPS: i32 = 2;
 
-/// The cell around each anchor at which the picture repeats both ways. None if it does not.
-pub(super) fn cells(picture: &Bitmap, guess: &Guess) -> Option<impl Iterator<Item = Cell>> {
+/// The cell around the first anchor at which the picture repeats both ways. None if it does not.
+pub(super) fn cell(picture: &Bitmap, guess: &Guess) -> Option<Cell> {
     let reach = guess.sides[0].hypot().max(guess.sides[1].hypot());
     let [a, b] = guess.sides.map(|side| refined(picture, &guess.anchors, reach, side));
     let (mut a, mut b) = (a?, b?);
@@ -31,13 +31,12 @@ pub(super) fn cells(picture: &Bitmap, guess: &Guess) -> Option<impl Iterator<Ite
         b = b.normalize() * a.hypot();
     }
     let sides = squared([a, b]).unwrap_or([a, b]);
-    let repeats = move |&anchor: &Point| {
+    let repeats = |&anchor: &Point| {
         let mut offsets = sides.into_iter().flat_map(|side| [side, -side]);
         offsets.all(|offset| comparison(picture, anchor, 0.5 * reach, offset).is_some())
     };
-    let cell =
-        move |anchor: Point| Cell { origin: (anchor - 0.5 * (sides[0] + sides[1])).round(), sides };
-    Some(guess.anchors.iter().copied().filter(repeats).map(cell))
+    let anchor = guess.anchors.iter().copied().find(repeats)?;
+    Some(Cell { origin: (anchor - 0.5 * (sides[0] + sides[1])).round(), sides })
 }
 
 fn refined(picture: &Bitmap, anchors: &[Point], reach: f64, side: Vec2) -> Option<Vec2> {

@@ -9,7 +9,7 @@ mod lattice;
 
 use kurbo::{Point, Rect, Shape as _};
 
-use crate::bitmap::{Bitmap, NONE, pixel_of};
+use crate::bitmap::{Bitmap, pixel_of};
 use crate::job::Job;
 use crate::raster::{Backend, Cpu, Stroking};
 use crate::scene::{Cell, Color, Pattern, Rgba, Shape};
@@ -57,12 +57,7 @@ pub(crate) fn find(
     let name = |(shape, own): (&Shape, u32)| {
         *known.entry(shape.paint.stops()[0].color.levels()).or_insert(own)
     };
-    let names = Vec::from_iter(shapes.iter().zip(0..).map(name));
-    paints
-        .values
-        .iter_mut()
-        .filter(|own| **own != NONE)
-        .for_each(|own| *own = names[*own as usize]);
+    paints.rename(&Vec::from_iter(shapes.iter().zip(0..).map(name)));
     let mut colors = Vec::from_iter(
         shapes
             .iter()
@@ -73,7 +68,7 @@ pub(crate) fn find(
     let mut found = None::<Found>;
     for guess in blobs::guesses(&paints).iter().take(MOST_TRIES) {
         let picture = found.as_ref().map_or(job.bitmap, |found| &found.picture);
-        let Some(cell) = lattice::cells(picture, guess).and_then(|mut cells| cells.next()) else {
+        let Some(cell) = lattice::cell(picture, guess) else {
             continue;
         };
         let Some(marker) = marker(&colors) else { break };

@@ -82,7 +82,7 @@ pub(super) fn exchange(
             saliency.error(job.bitmap, &drawn.image) + job.prices.drawing(shapes)
         });
         is_fresh = new < old;
-        if new < old {
+        if is_fresh {
             (*shapes, evaluation, drawn) = (trial, next, tried);
             keep(shapes);
         }

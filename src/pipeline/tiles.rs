@@ -67,9 +67,9 @@ pub(super) fn coarse_to_fine(run: &Run, picture: &Picture) -> Option<Drawing> {
     });
     // A shape that this would leave empty stays, so that the layers keep their sizes.
     shapes.par_iter_mut().for_each(|shape| {
-        let mut own = vec![shape.clone()];
-        outline::uncross_all(&mut own);
-        own.into_iter().for_each(|sound| *shape = sound);
+        if let Some(sound) = outline::uncrossed(shape.clone()) {
+            *shape = sound;
+        }
     });
     Some(drawing)
 }

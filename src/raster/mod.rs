@@ -167,22 +167,24 @@ impl SegmentTerms {
     }
 }
 
-/// [`Rendering::owners`] of fills on a canvas of any size.
-pub(crate) fn owners(shapes: &[Shape], width: usize, height: usize) -> Labels {
-    Cpu::new(&Bitmap::new(width, height, vec![[0; 4]; width * height])).render(shapes).owners
+/// Fills on a canvas of any size.
+pub(crate) fn render(shapes: &[Shape], width: usize, height: usize) -> Rendering {
+    Cpu::new(&Bitmap::new(width, height, vec![[0; 4]; width * height])).render(shapes)
+}
+
+/// A fill alone and in white, as it shows in a window. None if that has no pixels.
+pub(crate) fn alone(shape: &Shape, window: Window) -> Option<Rendering> {
+    let shift = Affine::translate(-window.rect().origin().to_vec2());
+    let contours = shape.contours.iter().map(|contour| contour.transformed(shift)).collect();
+    let white = Shape::filled(contours, Paint::Solid(Rgba([1.0; 4])));
+    (window.area() > 0).then(|| render(&[white], window.width(), window.height()))
 }
 
 /// The pixels of `canvas` that a fill covers more than half of, in reading order.
 pub(crate) fn spans(shape: &Shape, canvas: Window) -> Vec<Span> {
     let window @ Window { x0, y0, .. } = canvas.crop(shape.bounds());
-    if window.area() == 0 {
-        return Vec::new();
-    }
-    let shift = Affine::translate((-f64::from(x0), -f64::from(y0)));
-    let contours = shape.contours.iter().map(|contour| contour.transformed(shift)).collect();
-    let moved = Shape::filled(contours, Paint::Solid(Rgba([1.0; 4])));
-    let runs = owners(&[moved], window.width(), window.height()).runs().into_iter();
-    let inside = runs.filter(|&(_, owner)| owner == 0);
+    let runs = alone(shape, window).map_or_default(|drawn| drawn.owners.runs());
+    let inside = runs.into_iter().filter(|&(_, owner)| owner == 0);
     inside.map(|(span, _)| Span { y: span.y + y0, x0: span.x0 + x0, x1: span.x1 + x0 }).collect()
 }
 

@@ -24,9 +24,7 @@ impl Backend for Over<'_> {
     fn render(&self, shapes: &[Shape]) -> Rendering {
         let mut rendering = self.backend.render(&[self.base, shapes].concat());
         let names = std::iter::repeat_n(NONE, self.base.len()).chain(0..shapes.len() as u32);
-        let names = Vec::from_iter(names);
-        let owners = rendering.owners.values.iter_mut().filter(|owner| **owner != NONE);
-        owners.for_each(|owner| *owner = names[*owner as usize]);
+        rendering.owners.rename(&Vec::from_iter(names));
         rendering
     }
 }

@@ -3,7 +3,6 @@
 use super::levels::Levels;
 use crate::bitmap::Span;
 use crate::control::{checkpoint, checkpoint_at};
-use crate::sets::Sets;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Component {
@@ -21,12 +20,9 @@ pub(super) fn components(levels: &Levels, size: impl Fn(Span) -> f32) -> Vec<Com
         checkpoint();
         runs.extend(Span::runs(row, levels.window.x0, y).filter(|(_, level)| *level > 0));
     }
-    let mut sets = Sets::new(runs.len());
-    for [a, b] in Span::contacts(&runs).filter(|&[a, b]| runs[a as usize].1 == runs[b as usize].1) {
-        sets.unite(a, b);
-    }
+    let patches = Span::patches(&runs, |_, _| true);
     let mut components = Vec::new();
-    for (step, ((span, level), number)) in runs.into_iter().zip(sets.numbers()).enumerate() {
+    for (step, ((span, level), number)) in runs.into_iter().zip(patches).enumerate() {
         checkpoint_at(step);
         if number as usize == components.len() {
             components.push(Component { first: span, level, size: 0.0 });
