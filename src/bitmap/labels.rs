@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Span;
+use super::{Span, zeroed};
 use crate::control::checkpoint;
 
 /// The label of pixels that belong to nothing, and of all outside the picture.
@@ -33,7 +33,7 @@ impl Labels {
 
     /// A copy in which each pixel has the label `new[old]`.
     pub fn renamed(&self, new: &[u32]) -> Self {
-        let mut values = vec![0; self.values.len()];
+        let mut values = zeroed(self.values.len());
         values.par_chunks_mut(CHUNK).zip(self.values.par_chunks(CHUNK)).for_each(|(to, from)| {
             checkpoint();
             to.iter_mut().zip(from).for_each(|(to, &from)| *to = new[from as usize]);

@@ -4,6 +4,7 @@ mod blur;
 mod cracks;
 mod decode;
 mod labels;
+mod memory;
 mod noise;
 mod profile;
 mod window;
@@ -16,6 +17,7 @@ use crate::scene::Color;
 
 pub(crate) use cracks::Crack;
 pub(crate) use labels::{Labels, NONE, spans_by_label};
+pub(crate) use memory::zeroed;
 pub(crate) use noise::median;
 pub(crate) use window::{Span, Window};
 
@@ -47,7 +49,7 @@ impl Bitmap {
         height: usize,
         fill: impl Fn(usize, &mut [[u8; 4]]) + Sync,
     ) -> Self {
-        let mut pixels = vec![[0; 4]; width * height];
+        let mut pixels = zeroed(width * height);
         pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
             checkpoint();
             fill(y, row);

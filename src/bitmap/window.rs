@@ -113,14 +113,30 @@ impl Span {
 
     /// The runs of equal values in row `y`, which starts at column `x`.
     pub fn runs<T: Copy + PartialEq>(
-        row: &[T],
+        mut row: &[T],
         mut x: i32,
         y: i32,
     ) -> impl Iterator<Item = (Self, T)> {
-        row.chunk_by(PartialEq::eq).map(move |run| {
-            let x0 = x;
-            x += run.len() as i32;
-            (Self { y, x0, x1: x }, run[0])
+        std::iter::from_fn(move || {
+            let (&value, x0) = (row.first()?, x);
+            let length = leading(row, value);
+            (row, x) = (&row[length..], x + length as i32);
+            Some((Self { y, x0, x1: x }, value))
         })
+    }
+}
+
+/// How many of the first values are `value`. Long runs are compared a vector at a time.
+#[inline(always)]
+fn leading<T: Copy + PartialEq>(values: &[T], value: T) -> usize {
+    const BLOCK: usize = 16;
+    let count = |values: &[T]| values.iter().take(BLOCK).take_while(|&&own| own == value).count();
+    let is_even = |block: &&[T; BLOCK]| block.iter().fold(true, |all, &own| all & (own == value));
+    match count(values) {
+        BLOCK => {
+            let whole = BLOCK * values.as_chunks().0.iter().take_while(is_even).count();
+            whole + count(&values[whole..])
+        }
+        few => few,
     }
 }

@@ -11,7 +11,7 @@ use crate::job::Job;
 use crate::outline::{Evidence, Mark, outwards};
 use crate::raster::SegmentTerms;
 use crate::refine;
-use crate::scene::{Contour, Segment, Shape, basis, rough_length, turn};
+use crate::scene::{Contour, Segment, Shape, rough_length, turn};
 
 /// The least weight of a mark, which keeps a hidden stretch under its cover.
 const LEAST_WEIGHT: f32 = 0.005;
@@ -53,7 +53,7 @@ pub(super) fn with_marks(
             }
         }
     }
-    contours.into_par_iter().for_each(|(contour, first)| {
+    contours.into_par_iter().with_max_len(1).for_each(|(contour, first)| {
         checkpoint();
         let marks = contour.cubics().zip(first..).map(|(cubic, own)| evidence.marks(own, cubic));
         let marks = marks.collect();
@@ -160,12 +160,7 @@ impl Bend {
             let mut terms = vec![SegmentTerms::default(); nodes + 1];
             self.project(|index, t, normal, weight, away| {
                 let weight = weight * (SEEN / away.abs()).min(1.0);
-                terms[index].add_spring(
-                    basis(t).map(|share| share as f32),
-                    normal,
-                    weight,
-                    weight * away,
-                );
+                terms[index].add_spring_at(t as f32, normal, weight, weight * away);
             });
             for (end, (index, node, handle)) in
                 [(0, 0, 1), (nodes - 1, 3, 2)].into_iter().enumerate()
@@ -175,7 +170,7 @@ impl Bend {
                 let across = outwards(was[handle] - was[node]);
                 let holds = [(node, across), (node, across.turn_90()), (handle, across)];
                 for (point, axis) in holds.into_iter().take(2 + usize::from(is_smooth[end])) {
-                    let only = std::array::from_fn(|other| f32::from(other == point));
+                    let only = std::array::from_fn(|coordinate| f32::from(coordinate / 2 == point));
                     let away = axis.dot(was[point] - is[point]) as f32;
                     terms[index].add_spring(only, [axis.x as f32, axis.y as f32], pin, pin * away);
                 }

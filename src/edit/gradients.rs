@@ -21,7 +21,10 @@ pub(crate) fn refit_gradients(job: &Job, shapes: &mut [Shape]) {
     }
     let Rendering { image, owners } = job.backend.render(shapes);
     let spans = spans_by_label(&owners.runs(), shapes.len());
-    let fitted = (shapes, spans).into_par_iter().filter(|(shape, _)| shape.paint.stops().fitted);
+    let fitted = (shapes, spans)
+        .into_par_iter()
+        .with_max_len(1)
+        .filter(|(shape, _)| shape.paint.stops().fitted);
     fitted.for_each(|(shape, spans)| {
         checkpoint();
         let pixels = bare_pixels(job.bitmap, &image, shape.paint, &spans);
@@ -41,7 +44,12 @@ pub(crate) fn refit_gradients(job: &Job, shapes: &mut [Shape]) {
 fn bare_pixels(picture: &Bitmap, drawn: &Bitmap, paint: Paint, spans: &[Span]) -> Vec<Pixel> {
     // An odd step falls into no pattern with the even widths that are common.
     let (ramp, step) = (paint.ramp(), (spans.iter().map(Span::len).sum::<usize>() / SAMPLES) | 1);
-    let places = spans.iter().flat_map(|span| (span.x0..span.x1).map(|x| (x, span.y)));
+    let mut skipped = 0;
+    let places = spans.iter().flat_map(|span| {
+        let first = span.x0 + ((step - skipped) % step) as i32;
+        skipped = (skipped + span.len()) % step;
+        (first..span.x1).step_by(step).map(|x| (x, span.y))
+    });
     let is_bare =
         |&(x, y): &(i32, i32)| (ramp.at(x, y) - drawn.color(x, y)).norm_squared() < ROUNDING;
     let pixel = |(x, y): (i32, i32)| Pixel {
@@ -49,5 +57,5 @@ fn bare_pixels(picture: &Bitmap, drawn: &Bitmap, paint: Paint, spans: &[Span]) -
         color: picture.color(x, y),
         weight: step as f32,
     };
-    places.step_by(step).filter(is_bare).map(pixel).collect()
+    places.filter(is_bare).map(pixel).collect()
 }

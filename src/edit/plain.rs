@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::bitmap::Span;
 use crate::job::Job;
 use crate::scene::{Color, Paint, Shape};
 
@@ -12,13 +13,13 @@ pub(crate) fn plain(job: &Job, objective: f64) -> Option<Shape> {
         return None;
     }
     let add = |a: [u64; 5], b: [u64; 5]| std::array::from_fn(|index| a[index] + b[index]);
-    let terms = |pixel: &[u8; 4]| {
+    let terms = |(span, pixel): (Span, [u8; 4])| {
         let [r, g, b, a] = pixel.map(u64::from);
-        [r, g, b, a, r * r + g * g + b * b + a * a]
+        [r, g, b, a, r * r + g * g + b * b + a * a].map(|term| term * span.len() as u64)
     };
     let rows = job.bitmap.pixels.par_chunks(job.bitmap.width);
     let [r, g, b, a, squares] = rows
-        .map(|row| row.iter().map(terms).fold([0; 5], add))
+        .map(|row| Span::runs(row, 0, 0).map(terms).fold([0; 5], add))
         .reduce(|| [0; 5], add)
         .map(|sum| sum as f64 / 255.0);
     let count = job.bitmap.pixels.len() as f64;

@@ -99,8 +99,12 @@ pub(super) fn slack(mode: Strokes, width: f64) -> f64 {
 
 /// The pieces that look like ribbons, each with its width.
 fn ribbons(job: &Job, shapes: &[Shape], mode: Strokes) -> Vec<(Piece, f64)> {
-    let filled =
-        shapes.par_iter().enumerate().skip(job.fixed()).filter(|(_, shape)| shape.stroke.is_none());
+    let filled = shapes
+        .par_iter()
+        .with_max_len(2)
+        .enumerate()
+        .skip(job.fixed())
+        .filter(|(_, shape)| shape.stroke.is_none());
     let ribbons = filled.flat_map_iter(|(index, shape)| {
         pieces(shape).into_iter().filter_map(move |contours| {
             checkpoint();
@@ -273,7 +277,7 @@ fn drop_those_with_gaps(
         let near = candidates.iter().filter(|other| other.bounds.overlaps(own.bounds));
         near.map(|other| other.saving).sum::<f64>()
     };
-    let savings: Vec<_> = candidates.iter().map(saving_around).collect();
+    let savings: Vec<_> = candidates.par_iter().map(saving_around).collect();
     if candidates.iter().zip(&savings).all(|(own, &saving)| own.saving == saving) {
         return;
     }
@@ -281,11 +285,12 @@ fn drop_those_with_gaps(
         .backend
         .render(&apart(shapes, candidates, |candidate| candidate.stroke.clone()).0)
         .image;
-    let mut savings = savings.into_iter();
-    candidates.retain(|own| {
-        let rise = job.bitmap.error(&after, own.bounds) - job.bitmap.error(before, own.bounds);
-        savings.next() > Some(rise.into())
+    let pays = (&*candidates, savings).into_par_iter().map(|(own, saving)| {
+        saving
+            > f64::from(job.bitmap.error(&after, own.bounds) - job.bitmap.error(before, own.bounds))
     });
+    let mut pays = Vec::from_par_iter(pays).into_iter();
+    candidates.retain(|_| pays.next() == Some(true));
 }
 
 /// Puts the lines into the part that has the same pen, or else into a new one.

@@ -124,9 +124,15 @@ pub(crate) fn trace_lines(job: &Job, lines: &[Hairline]) -> Vec<Shape> {
 /// Chooses the knots of refined fills afresh. Any strokes must lie above them all.
 pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
     let fills = shapes.partition_point(|shape| shape.stroke.is_none());
-    let evidence = Evidence::new(job, shapes);
-    let cover = Cover::of_drawing(shapes, job.backend.render(shapes).owners);
-    let lined = Lined::new(&shapes[fills..]);
+    let (evidence, (cover, lined)) = rayon::join(
+        || Evidence::new(job, shapes),
+        || {
+            (
+                Cover::of_drawing(shapes, job.backend.render(shapes).owners),
+                Lined::new(&shapes[fills..]),
+            )
+        },
+    );
     let mut count = 0;
     let mut number = |contour: &Contour| {
         count += contour.segments.len();
@@ -160,7 +166,7 @@ pub(crate) fn refit(job: &Job, shapes: &mut Vec<Shape>) {
 
 /// Removes the crossings that refinement has made, and the shapes of which nothing is then left.
 pub(crate) fn uncross_all(shapes: &mut Vec<Shape>) {
-    let filled = shapes.par_iter_mut().filter(|shape| shape.stroke.is_none());
+    let filled = shapes.par_iter_mut().with_max_len(1).filter(|shape| shape.stroke.is_none());
     filled.for_each(|shape| uncross(&mut shape.contours));
     shapes.retain(|shape| !shape.contours.is_empty());
 }

@@ -4,12 +4,12 @@
 //! along its normal (Wang, Pottmann and Liu, 2006). Each end may move across the curve, since the
 //! sample at a corner is rounded off.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::prelude::*;
 use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
-use nalgebra::{Matrix2, Matrix6, Vector2, Vector6};
+use nalgebra::{Matrix2, Vector2};
 
 use super::samples::outwards;
-use super::track::{LANES, Track};
+use super::track::Track;
 use crate::scene::Segment;
 
 /// The say of a hidden sample, for each unit of the outline's mean contrast: just enough to guide
@@ -51,14 +51,14 @@ pub(super) struct Stretch<'a, S: Simd> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Block<S: Simd> {
-    x: f32x16<S>,
-    y: f32x16<S>,
+    x: S::f32s,
+    y: S::f32s,
     /// The nearest place on the curve.
-    t: f32x16<S>,
+    t: S::f32s,
     /// The say in the error.
-    weight: f32x16<S>,
+    weight: S::f32s,
     /// The say in the fit.
-    guide: f32x16<S>,
+    guide: S::f32s,
 }
 
 /// A cubic in powers of t, for x and for y.
@@ -74,7 +74,7 @@ impl Polynomial {
 
     /// The vector from the curve to each sample, and the curve's derivative.
     #[inline(always)]
-    fn offset<S: Simd>(&self, block: &Block<S>) -> [f32x16<S>; 4] {
+    fn offset<S: Simd>(&self, block: &Block<S>) -> [S::f32s; 4] {
         let ([x, y], t) = (self.0, block.t);
         [
             block.x - t.mul_add(x[3], x[2]).mul_add(t, x[1]).mul_add(t, x[0]),
@@ -87,7 +87,7 @@ impl Polynomial {
     /// Moves each t towards the nearest point of the curve, and returns the new
     /// [`offset`](Self::offset).
     #[inline(always)]
-    fn project<S: Simd>(&self, block: &mut Block<S>) -> [f32x16<S>; 4] {
+    fn project<S: Simd>(&self, block: &mut Block<S>) -> [S::f32s; 4] {
         for _ in 0..2 {
             let [dx, dy, tx, ty] = self.offset(block);
             let step = (dx * tx + dy * ty) / (tx * tx + ty * ty + 1e-3);
@@ -110,8 +110,29 @@ fn fakes_corner(cubic: &CubicBez) -> bool {
     })
 }
 
+/// Solves a positive definite system, given as its lower triangle over its right side. Unrolled, it
+/// takes a fraction of the time of nalgebra's.
 #[inline(always)]
-fn basis<S: Simd>(t: f32x16<S>) -> [f32x16<S>; 4] {
+fn solved(mut rows: [[f32; 6]; 7]) -> Option<[f64; 6]> {
+    for pivot in 0..6 {
+        let column: [f32; 7] = std::array::from_fn(|row| rows[row][pivot]);
+        let inverse = (column[pivot] > 0.0).then(|| column[pivot].recip())?;
+        for row in pivot + 1..7 {
+            rows[row][pivot] *= inverse;
+            for other in pivot + 1..6.min(row + 1) {
+                rows[row][other] -= rows[row][pivot] * column[other];
+            }
+        }
+    }
+    let mut x = rows[6];
+    for known in (1..6).rev() {
+        (0..known).for_each(|other| x[other] -= rows[known][other] * x[known]);
+    }
+    Some(x.map(f64::from))
+}
+
+#[inline(always)]
+fn basis<S: Simd>(t: S::f32s) -> [S::f32s; 4] {
     let u = -t + 1.0;
     let middle = u * t * 3.0;
     [u * u * u, middle * u, middle * t, t * t * t]
@@ -129,22 +150,22 @@ impl<'a, S: Simd> Stretch<'a, S> {
         blocks: &'a mut Vec<Block<S>>,
     ) -> Self {
         let length = track.along[to] - track.along[from];
-        let zero = f32x16::splat(simd, 0.0);
-        let lanes = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32));
+        let zero = S::f32s::splat(simd, 0.0);
+        let lanes = S::f32s::from_fn(simd, |lane| lane as f32);
         let mut total = zero;
         blocks.clear();
-        for start in (from..=to).step_by(LANES) {
-            let lanes_of = start..start + LANES;
+        for start in (from..=to).step_by(S::f32s::LEN) {
+            let lanes_of = start..start + S::f32s::LEN;
             let index = lanes + (start - from) as f32;
             let share =
-                ((to - from) as f32 + END_SHARE - index).min(index + END_SHARE).clamp(0.0, 1.0);
-            let weight = f32x16::from_slice(simd, &track.weight[lanes_of.clone()]) * share;
+                (-index + ((to - from) as f32 + END_SHARE)).min(index + END_SHARE).clamp(0.0, 1.0);
+            let weight = S::f32s::from_slice(simd, &track.weight[lanes_of.clone()]) * share;
             let guide = weight.max(share * (GUIDE * track.contrast));
             total += guide;
             blocks.push(Block {
-                x: f32x16::from_slice(simd, &track.x[lanes_of.clone()]) - track.x[from],
-                y: f32x16::from_slice(simd, &track.y[lanes_of.clone()]) - track.y[from],
-                t: ((f32x16::from_slice(simd, &track.along[lanes_of]) - track.along[from])
+                x: S::f32s::from_slice(simd, &track.x[lanes_of.clone()]) - track.x[from],
+                y: S::f32s::from_slice(simd, &track.y[lanes_of.clone()]) - track.y[from],
+                t: ((S::f32s::from_slice(simd, &track.along[lanes_of]) - track.along[from])
                     * (1.0 / length))
                     .min(1.0),
                 weight,
@@ -169,7 +190,7 @@ impl<'a, S: Simd> Stretch<'a, S> {
 
     /// The place on the last fit that is nearest to the sample `offset` places into the stretch.
     pub fn t(&self, offset: usize) -> f64 {
-        self.blocks[offset / LANES].t[offset % LANES].into()
+        self.blocks[offset / S::f32s::LEN].t.as_slice()[offset % S::f32s::LEN].into()
     }
 
     #[inline(always)]
@@ -177,7 +198,7 @@ impl<'a, S: Simd> Stretch<'a, S> {
         let normal = outwards(self.chord);
         let (nx, ny) = (normal.x as f32, normal.y as f32);
         let chord = self.chord.hypot2().sqrt().max(1e-3) as f32;
-        let zero = f32x16::splat(self.simd, 0.0);
+        let zero = S::f32s::splat(self.simd, 0.0);
         let mut sums = [zero; 7];
         for block in self.blocks.iter() {
             let along = block.y * nx - block.x * ny;
@@ -234,9 +255,9 @@ impl<'a, S: Simd> Stretch<'a, S> {
     /// Least squares on the samples' places by arc length, with the ends fixed.
     #[inline(always)]
     fn first_guess(&self) -> [Vec2; 4] {
-        let mut sums = [f32x16::splat(self.simd, 0.0); 7];
+        let mut sums = [S::f32s::splat(self.simd, 0.0); 7];
         for block in self.blocks.iter() {
-            let [_, b1, b2, _] = basis(block.t);
+            let [_, b1, b2, _] = basis::<S>(block.t);
             let (dx, dy) =
                 (block.x - block.t * self.chord.x as f32, block.y - block.t * self.chord.y as f32);
             for (sum, term) in
@@ -262,7 +283,7 @@ impl<'a, S: Simd> Stretch<'a, S> {
     #[inline(always)]
     fn project(&mut self, points: &[Vec2; 4]) -> f32 {
         let curve = Polynomial::new(points);
-        let mut error = f32x16::splat(self.simd, 0.0);
+        let mut error = S::f32s::splat(self.simd, 0.0);
         for block in self.blocks.iter_mut() {
             let [dx, dy, ..] = curve.project(block);
             error = (dx * dx + dy * dy).mul_add(block.weight, error);
@@ -276,11 +297,11 @@ impl<'a, S: Simd> Stretch<'a, S> {
         let curve = Polynomial::new(points);
         let ends = [outwards(points[1] - points[0]), outwards(points[3] - points[2])];
         // The lower triangle of JᵀJ, with Jᵀr as its last row.
-        let mut sums = [[f32x16::splat(self.simd, 0.0); 6]; 7];
+        let mut sums = [[S::f32s::splat(self.simd, 0.0); 6]; 7];
         for block in self.blocks.iter() {
             let [dx, dy, tx, ty] = curve.offset(block);
             let weight = block.guide / (tx * tx + ty * ty + 1e-3);
-            let [b0, b1, b2, b3] = basis(block.t);
+            let [b0, b1, b2, b3] = basis::<S>(block.t);
             let row = [
                 b0 * (ty * ends[0].x as f32 - tx * ends[0].y as f32),
                 b1 * ty,
@@ -297,22 +318,20 @@ impl<'a, S: Simd> Stretch<'a, S> {
                 }
             }
         }
-        let (mut matrix, mut pull) = (Matrix6::zeros(), Vector6::zeros());
+        let mut matrix = [[0.0; 6]; 7];
         for j in 0..6 {
-            for i in j..6 {
-                matrix[(i, j)] = sums[i][j].reduce_sum();
+            for i in j..7 {
+                matrix[i][j] = sums[i][j].reduce_sum();
             }
-            pull[j] = sums[6][j].reduce_sum();
             // Handles can slide along the curve at almost no cost; the longer it is, the further.
-            matrix[(j, j)] += self.total * (BRAKE / (self.length * self.length) + 1e-6);
+            matrix[j][j] += self.total * (BRAKE / (self.length * self.length) + 1e-6);
         }
         for (j, shift) in [(0, points[0].dot(ends[0])), (5, (points[3] - self.chord).dot(ends[1]))]
         {
-            matrix[(j, j)] += self.tie;
-            pull[j] -= self.tie * shift as f32;
+            matrix[j][j] += self.tie;
+            matrix[6][j] -= self.tie * shift as f32;
         }
-        if let Some(factors) = matrix.cholesky() {
-            let step = factors.solve(&pull).map(f64::from);
+        if let Some(step) = solved(matrix) {
             points[0] += ends[0] * step[0];
             points[1] += Vec2::new(step[1], step[2]);
             points[2] += Vec2::new(step[3], step[4]);

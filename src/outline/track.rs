@@ -6,7 +6,8 @@ use super::condense::{Mark, condense};
 use super::samples::Sample;
 use crate::objective::Prices;
 
-pub(super) const LANES: usize = 16;
+/// Those of the widest vector.
+const LANES: usize = 16;
 
 /// The samples twice over and then padding, so that any stretch of the loop is one slice.
 pub(super) struct Track {

@@ -56,7 +56,7 @@ pub fn vectorize_with(
     Backends::run(options.backend, bitmap.pixels.len() as f64 * passes(effort), |backends| {
         Control::run(options, cancel, progress, |control| {
             let run = Run::new(options, effort, backends, control);
-            control.report("finding shapes", 0.0);
+            control.report("looking at the picture", 0.0);
             let drawing = run.in_time(bitmap, draw)?;
             backends.confirm()?;
             let scene = arrange(&run, bitmap, page, objects::with_objects(&run, bitmap, drawing));
@@ -157,6 +157,7 @@ fn complete(run: &Run, job: &Job, mut shapes: Vec<Shape>, rng: &mut StdRng) -> D
     };
     let job = &Job { prices, ..*job };
     if effort.refits > 0 && !control.should_stop() {
+        control.report("finding corners and strokes", 0.4);
         tidy(job, &mut shapes);
     }
     add_layers(job, &mut shapes, effort, rng, |shapes| run.keep(job, shapes));

@@ -40,6 +40,7 @@ fn blank(job: &Job) -> Vec<Shape> {
 
 /// The hierarchy's regions as shapes, at the thresholds that `search` finds best.
 fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
+    job.control.report("finding shapes", 0.1);
     let hierarchy = Hierarchy::new(job);
     let shapes_at = |point| regions_at(job, &hierarchy, point);
     if search == Search::NONE || job.control.should_stop() {
@@ -60,6 +61,7 @@ fn regions(job: &Job, search: Search, rng: &mut StdRng) -> Vec<Shape> {
 /// The hierarchy's regions as shapes, at a point of the square of [`Thresholds`].
 pub(super) fn regions_at(job: &Job, hierarchy: &Hierarchy, point: [f64; 2]) -> Vec<Shape> {
     let stack = budget::fullest_stack(job, hierarchy, Thresholds::at(point));
+    job.control.report("tracing outlines", 0.2);
     let mut shapes = outline::trace(job, &stack);
     edit::drop_blends(job, &mut shapes, job.fixed());
     shapes

@@ -1,6 +1,7 @@
 //! Stage 2 of the paper: Adam (Kingma and Ba, 2015) on the newest path's control points.
 
 use kurbo::{Point, Rect, Vec2};
+use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, color_of};
 use crate::job::Job;
@@ -25,11 +26,11 @@ pub(crate) struct LowestErrors(Vec<f32>);
 impl LowestErrors {
     pub fn update(&mut self, target: &Bitmap, drawn: &Bitmap) {
         self.0.resize(target.pixels.len(), f32::INFINITY);
-        for (lowest, (&wanted, &shown)) in
-            self.0.iter_mut().zip(target.pixels.iter().zip(&drawn.pixels))
-        {
-            *lowest = lowest.min((color_of(wanted) - color_of(shown)).norm_squared());
-        }
+        (&mut self.0, &target.pixels, &drawn.pixels).into_par_iter().for_each(
+            |(lowest, &wanted, &shown)| {
+                *lowest = lowest.min((color_of(wanted) - color_of(shown)).norm_squared());
+            },
+        );
     }
 }
 

@@ -23,7 +23,7 @@ const SETTLED: f64 = 0.005;
 const LONG: usize = 4;
 const LONG_SETTLED: f64 = 0.002;
 /// The lowest shapes have most of the nodes, so no thread may get many of them at once.
-const SHAPES_IN_TASK: usize = 8;
+const SHAPES_IN_TASK: usize = 2;
 /// The factor on the damping after a sweep that succeeded.
 const RELAX: f64 = 0.3;
 
@@ -95,10 +95,10 @@ pub(crate) fn move_outline(
     width: Spring,
     damping: f64,
 ) {
-    for (contour, terms) in shape.contours_with(terms) {
+    Vec::from_iter(shape.contours_with(terms)).into_par_iter().for_each(|(contour, terms)| {
         checkpoint();
         move_contour(job, contour, terms, damping);
-    }
+    });
     if let Some(stroke) = &mut shape.stroke {
         let change =
             f64::from(width.pull) / (f64::from(width.stiffness) * (1.0 + 0.01 * damping) + 1e-3);

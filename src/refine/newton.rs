@@ -1,10 +1,10 @@
 //! One damped Gauss-Newton step of a contour.
 
-use kurbo::{ParamCurve, Point, Rect, Vec2};
+use kurbo::{ParamCurve, Point, Rect};
 
 use super::band::System;
 use crate::raster::SegmentTerms;
-use crate::scene::{Contour, basis, control_box, rough_length, turn};
+use crate::scene::{Contour, control_box, rough_length, turn};
 
 /// The weight of a constraint, against pixels whose weight is about 1 each.
 const RIGID: f64 = 1e6;
@@ -24,9 +24,10 @@ pub(super) fn step(contour: &mut Contour, terms: &[SegmentTerms], canvas: Rect, 
     let count = contour.segments.len();
     let mut system = System::new(count);
     for (index, terms) in terms.iter().enumerate() {
-        let points = [3 * index, 3 * index + 1, 3 * index + 2, 3 * contour.next(index)];
+        let points = [3 * index, 3 * index + 1, 3 * index + 2, 3 * contour.next(index)]
+            .map(|point| system.unknown(point));
         let terms = with_walls(*terms, contour, index, canvas);
-        let unknown = |i: usize| 2 * points[i / 2] + i % 2;
+        let unknown = |i: usize| points[i / 2] + i % 2;
         let trace: f32 = (0..8).map(|i| terms.block[i][i]).sum();
         // Points can slide along the outline at almost no cost; the longer it is, the further.
         let length = rough_length(&contour.cubic(index)).max(1.0);
@@ -84,12 +85,7 @@ pub(super) fn with_walls(
             (y - canvas.y1, [0.0, -1.0]),
         ];
         for (beyond, inwards) in walls.into_iter().filter(|(beyond, _)| *beyond > -0.01) {
-            terms.add_spring(
-                basis(t).map(|weight| weight as f32),
-                inwards,
-                stiffness,
-                stiffness * beyond as f32,
-            );
+            terms.add_spring_at(t as f32, inwards, stiffness, stiffness * beyond as f32);
         }
     }
     terms
@@ -104,12 +100,12 @@ fn constrain(
 ) {
     let segment = &contour.segments[index];
     if segment.handles.is_none() {
-        for axis in [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0)] {
+        for axis in 0..2 {
             for (handle, t) in [(first, 1.0 / 3.0), (second, 2.0 / 3.0)] {
                 system.penalize(
                     RIGID,
                     0.0,
-                    &[(handle, axis), (start, (t - 1.0) * axis), (end, -t * axis)],
+                    &[(handle + axis, 1.0), (start + axis, t - 1.0), (end + axis, -t)],
                 );
             }
         }
@@ -121,10 +117,8 @@ fn constrain(
         // The change of each side's angle for a step of its far end.
         let [a, b] = [before, after].map(|side| side.turn_90() / side.hypot2().max(1e-4));
 
-        system.penalize(
-            RIGID,
-            turn(before, after),
-            &[(3 * previous + 2, a), (start, -a - b), (first, b)],
-        );
+        let terms = [(system.unknown(3 * previous + 2), a), (start, -a - b), (first, b)]
+            .map(|(x, factor)| [(x, factor.x), (x + 1, factor.y)]);
+        system.penalize(RIGID, turn(before, after), terms.as_flattened());
     }
 }

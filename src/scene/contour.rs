@@ -176,13 +176,6 @@ impl Contour {
     }
 }
 
-/// The weights of a cubic's four control points at `t`.
-#[inline(always)]
-pub(crate) fn basis(t: f64) -> [f64; 4] {
-    let u = 1.0 - t;
-    [u * u * u, 3.0 * u * u * t, 3.0 * u * t * t, t * t * t]
-}
-
 pub(crate) fn control_box(cubic: &CubicBez) -> Rect {
     Rect::from_points(cubic.p0, cubic.p1).union_pt(cubic.p2).union_pt(cubic.p3)
 }

@@ -17,7 +17,7 @@ use kurbo::{Affine, BezPath, CubicBez, Rect, TranslateScale};
 use crate::Format;
 
 pub(crate) use arc::Arc;
-pub(crate) use contour::{Contour, Segment, basis, control_box, flat_steps, rough_length};
+pub(crate) use contour::{Contour, Segment, control_box, flat_steps, rough_length};
 pub(crate) use moments::{Moments, OPAQUE};
 pub(crate) use page::Page;
 pub(crate) use paint::{Color, MOST_STOPS, brightness, share_of};

@@ -47,12 +47,18 @@ impl Moments {
         }
     }
 
+    /// Σ 1, u, u² over `count` pixels of a row.
+    #[inline(always)]
+    pub fn places(count: usize) -> [f32; 3] {
+        let count = count as i32 as f32;
+        let sum = 0.5 * count * (count - 1.0);
+        [count, sum, sum * (2.0 * count - 1.0) / 3.0]
+    }
+
     /// `count` pixels of one colour from column `x` on, which together have this weight.
     #[inline(always)]
     pub fn of_span(x: i32, y: i32, count: usize, color: Color, weight: f32) -> Self {
-        let middle = 0.5 * (count as f32 - 1.0);
-        let place =
-            [1.0, middle, middle * (2.0 * count as f32 - 1.0) / 3.0].map(|mean| mean * weight);
+        let place = Self::places(count).map(|sum| sum * (weight / count as f32));
         Self::of_row(x, y, place, [color * place[0], color * place[1]])
     }
 

@@ -1,6 +1,7 @@
 //! Where a shape is hidden by those above it, and so is free to take the simplest course.
 
 use kurbo::{Point, Rect};
+use rayon::prelude::*;
 
 use crate::bitmap::{Labels, Span, pixel_at};
 use crate::scene::Shape;
@@ -34,7 +35,7 @@ impl Cover {
             Point::new(f64::from(span.x0.midpoint(span.x1)) + 0.5, f64::from(span.y) + 0.5)
         };
         let seeds =
-            runs.iter().filter(is_seed).map(|(span, owner)| (centre(span), *owner)).collect();
+            runs.par_iter().filter(is_seed).map(|(span, owner)| (centre(span), *owner)).collect();
         Self { owners, opaque, seeds }
     }
 

@@ -53,6 +53,7 @@ impl Order {
         let drawn = |region: usize| paints[region].filter(|_| !spans[region].is_empty());
         let mut parts: Vec<_> = (0..paints.len())
             .into_par_iter()
+            .with_max_len(4)
             .map(|region| {
                 checkpoint();
                 let spans = &spans[region];

@@ -1,10 +1,13 @@
 //! From a decoder's samples to premultiplied 8-bit RGBA, within one buffer.
 
-use bytemuck::{Pod, pod_read_unaligned};
+use bytemuck::Pod;
 use image::error::{ImageFormatHint, UnsupportedError, UnsupportedErrorKind};
 use image::{ColorType, ImageDecoder, ImageError, ImageResult};
 
-use crate::bitmap::premultiplied;
+use crate::bitmap::{premultiplied, zeroed};
+
+/// Pixels that are converted at a time.
+const BLOCK: usize = 256;
 
 /// 257 maps 65535 to 255.
 pub(super) fn from_short(sample: u16) -> u8 {
@@ -41,17 +44,20 @@ fn convert<P: Pod>(
 ) -> ImageResult<Vec<[u8; 4]>> {
     let size = size_of::<P>();
     let count = decoder.total_bytes() as usize / size;
-    let mut bytes = vec![0; count * size.max(4)];
+    let mut bytes = zeroed(count * size.max(4));
     decoder.read_image(&mut bytes[..count * size])?;
-    let step = |index: usize| {
-        let rgba = to_rgba(pod_read_unaligned(&bytes[index * size..][..size]));
-        bytes[index * 4..][..4].copy_from_slice(&rgba);
+    let mut block = [P::zeroed(); BLOCK];
+    let step = |first: usize| {
+        let (block, end) = (&mut block[..BLOCK.min(count - first)], count.min(first + BLOCK));
+        bytemuck::cast_slice_mut(block).copy_from_slice(&bytes[first * size..end * size]);
+        let pixels = bytes[first * 4..end * 4].as_chunks_mut().0;
+        pixels.iter_mut().zip(block).for_each(|(to, from)| *to = to_rgba(*from));
     };
     // In this order no pixel is overwritten before it is read.
     if size < 4 {
-        (0..count).rev().for_each(step);
+        (0..count).step_by(BLOCK).rev().for_each(step);
     } else {
-        (0..count).for_each(step);
+        (0..count).step_by(BLOCK).for_each(step);
     }
     bytes.truncate(count * 4);
     Ok(as_pixels(bytes))

@@ -9,6 +9,7 @@ mod rim;
 mod width;
 
 use kurbo::{Point, Vec2};
+use rayon::prelude::*;
 
 use super::samples::Sample;
 use super::{Pass, fit, fit_open};
@@ -51,8 +52,8 @@ impl Ribbon<'_> {
     /// The stroked shape that draws it.
     pub fn stroke(&self, job: &Job, is_hidden: impl Fn(Point) -> bool) -> Option<Shape> {
         let rim = Rim::new(self.contours, self.width, self.slack, &is_hidden);
-        let runs = rim.runs();
-        if rim.shown < LEAST_SHOWN || runs.is_empty() || runs.len() > MOST_RUNS {
+        let runs = if rim.shown < LEAST_SHOWN { Vec::new() } else { rim.runs() };
+        if runs.is_empty() || runs.len() > MOST_RUNS {
             return None;
         }
         // End 2n is the start of run n, and end 2n + 1 its finish.
@@ -113,7 +114,7 @@ impl Ribbon<'_> {
             })
         };
 
-        let (mut lines, mut used) = (Vec::new(), vec![false; runs.len()]);
+        let (mut chains, mut used) = (Vec::new(), vec![false; runs.len()]);
         let free = (0..ends.len()).filter(|&end| links[end].is_none());
         for first in free.chain(0..ends.len()) {
             let (mut samples, mut end) = (Vec::from_iter(tail(first).into_iter().rev()), first);
@@ -135,12 +136,15 @@ impl Ribbon<'_> {
                     end = link.to;
                 }
             }
-            lines.extend(if links[first].is_some() {
-                fit(job, &samples, None, Pass::Refined)
-            } else {
-                Some(fit_open(job, &samples))
-            });
+            chains.push((samples, links[first].is_some()));
         }
+        let lines = Vec::from_par_iter(chains.par_iter().filter_map(|(samples, is_closed)| {
+            if *is_closed {
+                fit(job, samples, None, Pass::Refined)
+            } else {
+                Some(fit_open(job, samples))
+            }
+        }));
         (!lines.is_empty()).then_some(Shape {
             contours: lines,
             paint: self.paint,

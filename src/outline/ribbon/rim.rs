@@ -4,6 +4,7 @@
 //! point of its centre line, even at a crossing, where the other side is missing.
 
 use kurbo::{ParamCurve, ParamCurveDeriv, Point, Vec2};
+use rayon::prelude::*;
 
 use super::grid::Grid;
 use super::width::FACING;
@@ -17,6 +18,9 @@ const CORNER: f64 = 0.9;
 /// A branch this near to another line, in px, has joined it. Nearer, their edges would share
 /// pixels, whose coverage the rasterizer counts twice.
 const MERGED: f64 = 0.4;
+
+/// A thread takes at least this many.
+const POSES_IN_TASK: usize = 128;
 
 /// A point with a unit direction of travel.
 #[derive(Clone, Copy)]
@@ -71,10 +75,15 @@ impl Rim {
     }
 
     fn nearest(&self, point: Point, counts: impl Fn(&Pose) -> bool) -> Option<Pose> {
-        let near = self.grid.near(point).map(|index| self.poses[index].0).filter(counts);
-        near.min_by(|a, b| {
-            a.point.distance_squared(point).total_cmp(&b.point.distance_squared(point))
-        })
+        let mut best = (f64::INFINITY, None);
+        self.grid.near(point).for_each(|index| {
+            let pose = &self.poses[index].0;
+            let distance = pose.point.distance_squared(point);
+            if distance < best.0 && counts(pose) {
+                best = (distance, Some(pose));
+            }
+        });
+        best.1.copied()
     }
 
     /// How far inside a point lies; infinite if no visible outline is near.
@@ -113,7 +122,9 @@ impl Rim {
     /// Smooth stretches of centre line. One that both sides tell of is there once.
     pub fn runs(&self) -> Vec<Vec<Pose>> {
         let (mut centres, mut runs) = (Vec::<Pose>::new(), Vec::<std::ops::Range<usize>>::new());
-        for centre in self.poses.iter().filter_map(|pose| self.centre(pose)) {
+        let poses = self.poses.par_iter().with_min_len(POSES_IN_TASK);
+        for centre in Vec::from_par_iter(poses.map(|pose| self.centre(pose))).into_iter().flatten()
+        {
             let goes_on = centres.last().is_some_and(|last| {
                 let step = centre.point - last.point;
                 last.direction.dot(centre.direction) > CORNER
@@ -144,7 +155,8 @@ impl Rim {
                     .fold(f64::INFINITY, f64::min)
             };
             let poses = &centres[run.clone()];
-            let (gaps, mut end) = (Vec::from_iter(poses.iter().map(gap)), 0);
+            let (gaps, mut end) =
+                (Vec::from_par_iter(poses.par_iter().with_min_len(POSES_IN_TASK).map(gap)), 0);
             for part in gaps.chunk_by(|a, b| (*a < reach) == (*b < reach)) {
                 let start = end;
                 end += part.len();

@@ -1,8 +1,7 @@
 //! Connected patches of one level.
 
-use super::levels::Levels;
 use crate::bitmap::Span;
-use crate::control::{checkpoint, checkpoint_at};
+use crate::control::checkpoint_at;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Component {
@@ -13,16 +12,11 @@ pub(super) struct Component {
     pub size: f32,
 }
 
-/// Every component above level zero. Pixels that share a corner are connected.
-pub(super) fn components(levels: &Levels, size: impl Fn(Span) -> f32) -> Vec<Component> {
-    let mut runs: Vec<(Span, u16)> = Vec::new();
-    for (row, y) in levels.values.chunks(levels.window.width()).zip(levels.window.y0..) {
-        checkpoint();
-        runs.extend(Span::runs(row, levels.window.x0, y).filter(|(_, level)| *level > 0));
-    }
-    let patches = Span::patches(&runs, |_, _| true);
+/// Of runs in reading order. Pixels that share a corner are connected.
+pub(super) fn components(runs: &[(Span, u16)], size: impl Fn(Span) -> f32) -> Vec<Component> {
+    let patches = Span::patches(runs, |_, _| true);
     let mut components = Vec::new();
-    for (step, ((span, level), number)) in runs.into_iter().zip(patches).enumerate() {
+    for (step, (&(span, level), number)) in runs.iter().zip(patches).enumerate() {
         checkpoint_at(step);
         if number as usize == components.len() {
             components.push(Component { first: span, level, size: 0.0 });
@@ -35,17 +29,14 @@ pub(super) fn components(levels: &Levels, size: impl Fn(Span) -> f32) -> Vec<Com
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bitmap::Window;
 
     #[test]
     fn corners_connect_and_levels_divide() {
-        let values = ["10102", "10102", "01022", "00001"]
-            .concat()
-            .bytes()
-            .map(|digit| u16::from(digit - b'0'))
-            .collect();
-        let levels = Levels { window: Window { x0: 3, y0: 7, x1: 8, y1: 11 }, values };
-        let found = components(&levels, |span| span.len() as f32);
+        let rows = ["10102", "10102", "01022", "00001"].into_iter().zip(7..);
+        let runs = rows.flat_map(|(row, y)| Span::runs(row.as_bytes(), 3, y));
+        let runs =
+            runs.map(|(span, digit)| (span, u16::from(digit - b'0'))).filter(|run| run.1 > 0);
+        let found = components(&Vec::from_iter(runs), |span| span.len() as f32);
         let summary: Vec<_> =
             found.iter().map(|part| (part.first.x0, part.first.y, part.level, part.size)).collect();
         assert_eq!(summary, [(3, 7, 1, 5.0), (7, 7, 2, 4.0), (7, 10, 1, 1.0)]);

@@ -2,11 +2,16 @@
 
 use rayon::prelude::*;
 
-use crate::bitmap::{Bitmap, Window, squared_distance};
+use crate::bitmap::{Bitmap, Span, Window, squared_distance, zeroed};
 use crate::control::checkpoint;
 
 /// The greatest distance between two pixels, in steps of 1/255.
 const FARTHEST: usize = 510;
+
+/// Rows in a band, which are more than any kernel has.
+const BAND_ROWS: usize = 32;
+/// Parts of a band are taken as one if no more columns than this lie between them.
+const GAP: usize = 32;
 
 /// The paper's three parameters.
 #[derive(Clone, Copy, Debug)]
@@ -24,36 +29,44 @@ pub(super) struct Difference {
     width: usize,
     distances: Vec<u16>,
     histogram: [usize; FARTHEST + 1],
-    /// The greatest distance in each row and in each column.
-    peaks: [Vec<u16>; 2],
+    /// For each band, the greatest distance in each of its columns.
+    peaks: Vec<Vec<u16>>,
 }
 
-/// The levels inside a window, outside of which all are zero.
+/// The runs above level zero, in reading order.
 pub(super) struct Levels {
-    pub window: Window,
-    pub values: Vec<u16>,
+    pub runs: Vec<(Span, u16)>,
+    /// For each row its first run, and then their number.
+    rows: Vec<usize>,
+}
+
+/// The levels inside a window.
+struct Tile {
+    window: Window,
+    values: Vec<u16>,
 }
 
 impl Difference {
     pub fn new(target: &Bitmap, drawn: &Bitmap) -> Self {
-        let distance =
-            |(&a, &b): (&[u8; 4], &[u8; 4])| ((squared_distance(a, b) as f32).sqrt() + 0.5) as u16;
-        let mut distances = vec![0; target.pixels.len()];
-        distances.par_chunks_mut(target.width).enumerate().for_each(|(y, row)| {
+        let (width, mut distances) = (target.width, zeroed(target.pixels.len()));
+        let bands = distances.par_chunks_mut(BAND_ROWS * width).enumerate().map(|(band, rows)| {
             checkpoint();
-            row.iter_mut()
-                .zip(target.row(y).iter().zip(drawn.row(y)))
-                .for_each(|(value, pair)| *value = distance(pair));
+            let (mut histogram, mut peaks) = ([0; FARTHEST + 1], vec![0; width]);
+            for (row, y) in rows.chunks_mut(width).zip(band * BAND_ROWS..) {
+                for ((value, &a), &b) in row.iter_mut().zip(target.row(y)).zip(drawn.row(y)) {
+                    if a != b {
+                        *value = ((squared_distance(a, b) as f32).sqrt() + 0.5) as u16;
+                    }
+                }
+                Span::runs(row, 0, 0)
+                    .for_each(|(span, value)| histogram[usize::from(value)] += span.len());
+                peaks.iter_mut().zip(row).for_each(|(peak, value)| *peak = (*value).max(*peak));
+            }
+            (histogram, peaks)
         });
-        let (mut histogram, mut rows, mut columns) =
-            ([0; FARTHEST + 1], Vec::new(), vec![0; target.width]);
-        for row in distances.chunks(target.width) {
-            checkpoint();
-            row.chunk_by(|a, b| a == b).for_each(|run| histogram[usize::from(run[0])] += run.len());
-            rows.push(row.iter().copied().fold(0, u16::max));
-            columns.iter_mut().zip(row).for_each(|(peak, &value)| *peak = value.max(*peak));
-        }
-        Self { width: target.width, distances, histogram, peaks: [rows, columns] }
+        let (histograms, peaks): (Vec<_>, _) = bands.unzip();
+        let histogram = std::array::from_fn(|value| histograms.iter().map(|own| own[value]).sum());
+        Self { width, distances, histogram, peaks }
     }
 
     /// None if nothing reaches the threshold.
@@ -62,16 +75,7 @@ impl Difference {
         Parameters { threshold, quantiles, kernel }: Parameters,
     ) -> Option<Levels> {
         let least = ((threshold * 255.0).ceil() as u16).max(1);
-        let size = kernel.unsigned_abs() as usize;
-        let [rows, columns] = self.peaks.each_ref().map(|peaks| {
-            let reaches = |peak: &u16| *peak >= least;
-            Some(
-                peaks.iter().position(reaches)?.saturating_sub(size)
-                    ..(peaks.iter().rposition(reaches)? + 1 + size).min(peaks.len()),
-            )
-        });
-        let (rows, columns) = (rows?, columns?);
-
+        self.histogram.iter().skip(least.into()).find(|&&count| count > 0)?;
         let (mut table, mut below) = ([0; FARTHEST + 1], 0);
         for (distance, count) in self.histogram.into_iter().enumerate() {
             if distance >= least.into() {
@@ -80,29 +84,71 @@ impl Difference {
             }
             below += count;
         }
-        let mut values = Vec::with_capacity(rows.len() * columns.len());
-        for y in rows.clone() {
-            checkpoint();
-            let row = &self.distances[y * self.width..][columns.clone()];
-            values.extend(row.iter().map(|&distance| table[usize::from(distance).min(FARTHEST)]));
+        let (size, height) = (kernel.unsigned_abs() as usize, self.distances.len() / self.width);
+        let runs =
+            Vec::from_par_iter((0..self.peaks.len()).into_par_iter().flat_map_iter(|band| {
+                checkpoint();
+                let tiles = Vec::from_iter(self.windows(band, least, kernel).map(|window| {
+                    let mut values = Vec::with_capacity(window.area());
+                    for y in window.y0..window.y1 {
+                        let row = &self.distances
+                            [Span { y, x0: window.x0, x1: window.x1 }.indices(self.width)];
+                        values.extend(
+                            row.iter().map(|&distance| table[usize::from(distance).min(FARTHEST)]),
+                        );
+                    }
+                    let mut tile = Tile { window, values };
+                    match kernel {
+                        ..0 => tile.morph(size, u16::min, u16::max),
+                        0 => {}
+                        1.. => tile.morph(size, u16::max, u16::min),
+                    }
+                    tile
+                }));
+                let mut runs = Vec::new();
+                for y in (band * BAND_ROWS..height).take(BAND_ROWS).map(|y| y as i32) {
+                    for Tile { window, values } in &tiles {
+                        let row =
+                            &values[(y - window.y0) as usize * window.width()..][..window.width()];
+                        runs.extend(Span::runs(row, window.x0, y).filter(|&(_, level)| level > 0));
+                    }
+                }
+                runs
+            }));
+        let rows =
+            (0..=height as i32).map(|y| runs.partition_point(|(span, _)| span.y < y)).collect();
+        Some(Levels { runs, rows })
+    }
+
+    /// From the left, the parts of a band that may have a level, with all that decides it.
+    fn windows(&self, band: usize, least: u16, kernel: i32) -> impl Iterator<Item = Window> {
+        // Only closing gives a pixel a level that it did not have.
+        let (size, reach) = (kernel.unsigned_abs() as usize, usize::from(kernel > 0));
+        let mut reaches = vec![false; self.width];
+        for peaks in self.peaks.iter().take(band + reach + 1).skip(band.saturating_sub(reach)) {
+            reaches.iter_mut().zip(peaks).for_each(|(reaches, &peak)| *reaches |= peak >= least);
         }
-        let window = Window {
-            x0: columns.start as i32,
-            y0: rows.start as i32,
-            x1: columns.end as i32,
-            y1: rows.end as i32,
+        let mut parts =
+            Vec::from_iter(Span::runs(&reaches, 0, 0).filter(|run| run.1).map(|run| run.0));
+        parts.dedup_by(|next, kept| {
+            let is_near = (next.x0 - kept.x1) as usize <= GAP + 2 * size;
+            kept.x1 = if is_near { next.x1 } else { kept.x1 };
+            is_near
+        });
+        let canvas = Window {
+            x0: 0,
+            y0: 0,
+            x1: self.width as i32,
+            y1: (self.distances.len() / self.width) as i32,
         };
-        let mut levels = Levels { window, values };
-        match kernel {
-            ..0 => levels.morph(size, u16::min, u16::max),
-            0 => {}
-            1.. => levels.morph(size, u16::max, u16::min),
-        }
-        Some(levels)
+        let [y0, y1] = [band, band + 1].map(|band| (band * BAND_ROWS) as i32);
+        parts.into_iter().map(move |Span { x0, x1, .. }| {
+            canvas.crop(Window { x0, y0, x1, y1 }.rect().inflate(size as f64, size as f64))
+        })
     }
 }
 
-impl Levels {
+impl Tile {
     /// Erosion then dilation, or the reverse. The first square reaches right and down from each
     /// pixel and the second left and up, so that what survives does not move.
     fn morph(
@@ -123,10 +169,7 @@ impl Levels {
         .collect();
         for forwards in [true, false] {
             for (&shift, length) in shifts.iter().flat_map(|shift| [(shift, width), (shift, 0)]) {
-                for (copy, row) in before.chunks_mut(width).zip(self.values.chunks(width)) {
-                    checkpoint();
-                    copy.copy_from_slice(row);
-                }
+                before.copy_from_slice(&self.values);
                 // Along each row, or along the whole array in steps of a row.
                 let (length, shift) =
                     if length == 0 { (before.len(), shift * width) } else { (length, shift) };
@@ -147,19 +190,24 @@ impl Levels {
             }
         }
     }
+}
 
+impl Levels {
     pub fn get(&self, x: i32, y: i32) -> u16 {
-        let (column, row) = ((x - self.window.x0) as usize, (y - self.window.y0) as usize);
-        if column < self.window.width() && row < self.window.height() {
-            self.values[row * self.window.width() + column]
-        } else {
-            0
-        }
+        let Some(&[first, end]) = self.rows.get(y as usize..).and_then(<[_]>::first_chunk) else {
+            return 0;
+        };
+        let row = &self.runs[first..end];
+        let run = row.get(row.partition_point(|(span, _)| span.x1 <= x));
+        run.filter(|(span, _)| span.x0 <= x).map_or(0, |&(_, level)| level)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rand::rngs::StdRng;
+    use rand::{RngExt, SeedableRng};
+
     use super::*;
 
     /// The levels of a picture drawn in digits, against black.
@@ -174,6 +222,35 @@ mod tests {
         (0..rows.len() as i32)
             .map(|y| (0..black.width as i32).map(|x| levels.get(x, y).to_string()).collect())
             .collect()
+    }
+
+    #[test]
+    fn bands_and_their_parts_leave_no_seams() {
+        let (rng, width, height) = (&mut StdRng::seed_from_u64(0), 300, 100);
+        let black = Bitmap::new(width, height, vec![[0, 0, 0, 255]; width * height]);
+        let mut target = black.clone();
+        for _ in 0..40 {
+            let (x, y) = (rng.random_range(0.0..300.0), rng.random_range(0.0..100.0));
+            let (width, height) = (rng.random_range(1.0..12.0), rng.random_range(1.0..12.0));
+            let Window { x0, y0, x1, y1 } =
+                black.window().crop(kurbo::Rect::from_center_size((x, y), (width, height)));
+            (y0..y1).for_each(|y| {
+                target.pixels[Span { y, x0, x1 }.indices(300)].fill([200, 0, 0, 255])
+            });
+        }
+        for kernel in [-9, -3, 2, 9] {
+            let values = target.pixels.iter().map(|pixel| u16::from(pixel[0] > 0)).collect();
+            let mut whole = Tile { window: black.window(), values };
+            match kernel {
+                ..0 => whole.morph(-kernel as usize, u16::min, u16::max),
+                _ => whole.morph(kernel as usize, u16::max, u16::min),
+            }
+            let parameters = Parameters { threshold: 0.1, quantiles: 1.0, kernel };
+            let levels = Difference::new(&target, &black).levels(parameters).unwrap();
+            let found =
+                (0..width * height).map(|at| levels.get((at % width) as i32, (at / width) as i32));
+            assert!(found.eq(whole.values), "a kernel of {kernel}");
+        }
     }
 
     #[test]

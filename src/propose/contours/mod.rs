@@ -7,6 +7,7 @@ mod levels;
 mod seeds;
 
 use rand::rngs::StdRng;
+use rayon::prelude::*;
 
 use crate::bayes::{Search, log_scale};
 use crate::bitmap::{Bitmap, Crack, Span, color_of};
@@ -86,7 +87,7 @@ pub(crate) fn propose(
 
 /// The score leaves out the drawing's error before the path, which all trials share.
 fn largest(target: &Bitmap, drawn: &Bitmap, levels: &Levels) -> Option<(f64, Vec<Patch>)> {
-    let component = components(levels, |span| span.len() as f32)
+    let component = components(&levels.runs, |span| span.len() as f32)
         .into_iter()
         .max_by(|a, b| a.size.total_cmp(&b.size))?;
     let patch = Patch::new(target, drawn, levels, component);
@@ -101,8 +102,8 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
     let price = |cracks: usize| {
         f64::from(MARGIN * (job.prices.path() + job.prices.node * (3.0 + cracks as f32 / 16.0)))
     };
-    let hopeful = components(levels, error)
-        .into_iter()
+    let hopeful = components(&levels.runs, error)
+        .into_par_iter()
         .filter(|component| f64::from(component.size) > price(0));
     let mut patches: Vec<_> =
         hopeful.map(|component| Patch::new(job.bitmap, drawn, levels, component)).collect();

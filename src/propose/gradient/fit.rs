@@ -5,6 +5,7 @@
 
 use std::ops::AddAssign;
 
+use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 use kurbo::{Affine, Point, Vec2};
 use nalgebra::{Cholesky, Const, SMatrix, SVector};
 
@@ -57,12 +58,12 @@ impl Fit {
 
     /// The best of up to `steps` steps from these stops.
     pub fn new(field: Field, stops: Vec<f64>, pixels: &[Pixel], steps: usize) -> Option<Self> {
-        let (mut best, mut pass) = Self::solve(field, stops, pixels)?;
+        let (mut best, mut pass) = Self::solve(field, stops, pixels, steps > 0)?;
         let mut damping = 1e-3;
-        for _ in 0..steps {
+        for step in 1..=steps {
             let moved = best
                 .step(&pass, damping)
-                .and_then(|(field, stops)| Self::solve(field, stops, pixels));
+                .and_then(|(field, stops)| Self::solve(field, stops, pixels, step < steps));
             match moved.filter(|(next, _)| next.error < best.error) {
                 Some(next) => {
                     let is_settled = next.0.error > 0.97 * best.error;
@@ -77,30 +78,20 @@ impl Fit {
         Some(best)
     }
 
-    fn solve(field: Field, mut stops: Vec<f64>, pixels: &[Pixel]) -> Option<(Self, Pass)> {
+    /// The [`Pass`] is whole only if a step `follows`.
+    fn solve(
+        field: Field,
+        mut stops: Vec<f64>,
+        pixels: &[Pixel],
+        follows: bool,
+    ) -> Option<(Self, Pass)> {
         stops.sort_by(f64::total_cmp);
         if !matches!(field, Field::Linear { .. }) {
             stops[0] = stops[0].max(0.0);
         }
         (1..stops.len()).for_each(|index| stops[index] = stops[index].max(stops[index - 1] + GAP));
-        let (direction, mut total) = (field.direction(), 0.0);
-        let (mut legs, mut ends) =
-            ([Sums::zeros(); MOST_STOPS - 1], [SVector::<f64, 5>::zeros(); 2]);
-        for &Pixel { point, color, weight } in pixels {
-            let (distance, [a, b, c, d]) = field.distance(point, direction);
-            let (color, weight) = (color.cast::<f64>(), f64::from(weight));
-            total += weight * color.norm_squared();
-            let passed = stops.iter().filter(|&&stop| stop <= distance).count();
-            if passed == 0 || passed == stops.len() {
-                ends[usize::from(passed > 0)] += color.push(1.0) * weight;
-                continue;
-            }
-            let share = (distance - stops[passed - 1]) / (stops[passed] - stops[passed - 1]);
-            let row = [1.0 - share, share, a, b, c, d, color.x, color.y, color.z, color.w];
-            for (sums, factor) in legs[passed - 1].data.0.iter_mut().zip(row) {
-                sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += weight * factor * value);
-            }
-        }
+        let (legs, ends, total) =
+            dispatch!(Level::new(), simd => sums(simd, field, &stops, pixels, follows));
         let (mut matrix, mut right) =
             (SMatrix::<f64, MOST_STOPS, MOST_STOPS>::identity() * 1e-9, Colors::zeros());
         for (index, sums) in legs.iter().enumerate() {
@@ -228,4 +219,53 @@ impl Fit {
             }
         }
     }
+}
+
+/// The sums of each leg, those of colour and weight beyond each end, and Σ weight·|colour|².
+#[inline(always)]
+fn sums<S: Simd>(
+    simd: S,
+    field: Field,
+    stops: &[f64],
+    pixels: &[Pixel],
+    with_derivatives: bool,
+) -> ([Sums; MOST_STOPS - 1], [SVector<f64, 5>; 2], f64) {
+    let (direction, zero) = (field.direction(), f64x4::splat(simd, 0.0));
+    // By column: the two shares, the four derivatives and the colour.
+    let mut legs = [[[zero; 3]; 6]; MOST_STOPS - 1];
+    let (mut ends, mut total) = ([SVector::zeros(); 2], zero);
+    let borders: [f64; MOST_STOPS] =
+        std::array::from_fn(|index| stops.get(index).copied().unwrap_or(f64::INFINITY));
+    for &Pixel { point, color, weight } in pixels {
+        let (distance, slopes) = field.distance(point, direction);
+        let (color, weight) = (color.cast::<f64>(), f64::from(weight));
+        let channels = f64x4::load_array(simd, color.into());
+        total = (channels * channels).mul_add(weight, total);
+        let passed = borders.iter().filter(|&&stop| stop <= distance).count();
+        if passed == 0 || passed >= stops.len() {
+            ends[usize::from(passed > 0)] += color.push(1.0) * weight;
+            continue;
+        }
+        let share = (distance - stops[passed - 1]) / (stops[passed] - stops[passed - 1]);
+        let factors = [1.0 - share, share, slopes[0], slopes[1], slopes[2], slopes[3]];
+        let row = [
+            f64x4::load_array(simd, [factors[0], factors[1], 0.0, 0.0]),
+            f64x4::load_array(simd, slopes),
+            channels,
+        ];
+        for (column, sums) in legs[passed - 1].iter_mut().enumerate() {
+            if column < 2 || with_derivatives {
+                for part in 0..3 {
+                    sums[part] = row[part].mul_add(weight * factors[column], sums[part]);
+                }
+            }
+        }
+    }
+    let matrix = |leg: &[[f64x4<S>; 3]; 6]| {
+        Sums::from_fn(|row, column| {
+            let place = if row < 2 { row } else { row + 2 };
+            leg[column][place / 4][place % 4]
+        })
+    };
+    (legs.each_ref().map(matrix), ends, total.reduce_sum())
 }

@@ -4,6 +4,7 @@ mod field;
 mod fit;
 
 use kurbo::Point;
+use rayon::prelude::*;
 
 use crate::objective::Prices;
 use crate::scene::{Color, MOST_STOPS, Paint};
@@ -33,7 +34,7 @@ impl Gradient {
     pub fn search(pixels: &[Pixel], prices: Prices) -> Option<Self> {
         let few = thinned(pixels);
         let fits = Field::guesses(&few)
-            .into_iter()
+            .into_par_iter()
             .filter_map(|field| Self::from_field(field, pixels, &few, COLD_STEPS));
         fits.min_by(|a, b| cost(&a.0, prices).total_cmp(&cost(&b.0, prices)))
     }

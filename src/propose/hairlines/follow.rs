@@ -1,12 +1,18 @@
 //! Walks along a ridge of ink.
 
+use std::f64::consts::PI;
+use std::sync::OnceLock;
+
 use kurbo::{Point, Vec2};
 
-use super::ink::{Ink, brightness};
+use super::ink::{Ink, Probes, brightness, in_line};
 use crate::bitmap::squared_distance;
 
-/// Ink is summed at these distances across the line, in px.
-const ACROSS: [f64; 7] = [-1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5];
+/// Ink is summed at these distances across the line, in px. The last only fills a vector.
+const ACROSS: [f32; 8] = [-1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 0.0];
+/// A line may start in so many directions, whose ink is summed at these distances.
+const DIRECTIONS: usize = 12;
+const ALONG: [f64; 4] = [-2.5, -1.25, 1.25, 2.5];
 /// A line goes on while its ink stays within this factor of its mean.
 const EVEN: f64 = 1.9;
 /// It may be lost for this many steps, as at a crossing.
@@ -37,35 +43,38 @@ impl Ink {
     /// The middle of the line that passes near a point in about this direction.
     fn centre(&self, near: Point, direction: Vec2) -> Option<Step> {
         let across = direction.turn_90();
-        let shares = ACROSS.map(|offset| self.at(near + across * offset));
-        let total: f64 = shares.iter().sum();
-        let point = near
-            + across
-                * (shares.iter().zip(ACROSS).map(|(share, offset)| share * offset).sum::<f64>()
-                    / total.max(1e-9));
-        let grounds = [-2.5, 0.0, 2.5]
-            .map(|offset| Some(self.ground.pixels[self.index(point + across * offset)?]));
+        let shares = &self.at(near, &in_line(across, ACROSS))[..ACROSS.len() - 1];
+        let total = f64::from(shares.iter().sum::<f32>());
+        let moment: f32 = shares.iter().zip(ACROSS).map(|(share, offset)| share * offset).sum();
+        let point = near + across * (f64::from(moment) / total.max(1e-9));
+        let ground = |offset: f64| Some(self.ground.pixels[self.index(point + across * offset)?]);
+        let grounds = [ground(-2.5), ground(0.0), ground(2.5)];
         let is_on_one_ground = grounds[0]
             .zip(grounds[2])
             .is_some_and(|(left, right)| squared_distance(left, right) < ALIKE);
         let [left, middle, right] = grounds.map(|ground| ground.map(brightness));
-        (middle? + REMNANT >= left.min(right).unwrap_or(0) && (self.with_edges || is_on_one_ground))
+        (middle? + REMNANT >= left.min(right).unwrap_or(0)
+            && (self.tone.takes_edges() || is_on_one_ground))
             .then_some(Step { point, ink: 0.5 * total })
     }
 
     /// The direction in which there is most ink around a point, and the step there.
     pub fn start(&self, near: Point) -> Option<(Step, Vec2)> {
-        let along = |direction: &Vec2| {
-            [-2.5, -1.25, 1.25, 2.5]
-                .map(|offset| self.at(near + *direction * offset))
-                .iter()
-                .sum::<f64>()
-        };
-        let directions =
-            (0..12).map(|step| Vec2::from_angle(f64::from(step) * std::f64::consts::PI / 12.0));
-        let (_, direction) = directions
-            .map(|direction| (along(&direction), direction))
-            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let heading = |index: usize| Vec2::from_angle(index as f64 * PI / DIRECTIONS as f64);
+        static STAR: OnceLock<[Probes; DIRECTIONS / 2]> = OnceLock::new();
+        let star = STAR.get_or_init(|| {
+            std::array::from_fn(|pair| {
+                let place = |lane: usize| heading(2 * pair + lane / 4) * ALONG[lane % 4];
+                [
+                    std::array::from_fn(|lane| place(lane).x as f32),
+                    std::array::from_fn(|lane| place(lane).y as f32),
+                ]
+            })
+        });
+        let shares = star.each_ref().map(|probes| self.at(near, probes));
+        let inks =
+            shares.as_flattened().chunks(ALONG.len()).map(|shares| shares.iter().sum::<f32>());
+        let direction = heading(inks.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?.0);
         Some((self.centre(self.centre(near, direction)?.point, direction)?, direction))
     }
 

@@ -7,15 +7,17 @@ mod edge;
 mod follow;
 mod ink;
 
+use std::borrow::Cow;
+
 use kurbo::Point;
 use rayon::prelude::*;
 
-use crate::bitmap::{Bitmap, color_of};
+use crate::bitmap::{Bitmap, Span, color_of, pixel_at};
 use crate::control::checkpoint;
 use crate::job::Job;
 use crate::scene::Color;
 use follow::Step;
-use ink::Ink;
+use ink::{Ink, Tone, in_line};
 
 /// A line starts at a pixel with at least this much ink, of 255.
 const FAINTEST: u8 = 16;
@@ -51,37 +53,21 @@ pub(crate) struct Hairline {
 
 /// The lines, and the picture without them; none if there is no line.
 pub(crate) fn find(job: &Job) -> Option<(Vec<Hairline>, Bitmap)> {
-    let mut rest = job.bitmap.copied();
-    let mut lines = take_dark_lines(job, &mut rest, true);
-    // Light lines are the dark ones of the negative. Along an edge they are mostly highlights, or
-    // seams where the page showed between two shapes.
-    invert(&mut rest);
-    for line in take_dark_lines(job, &mut rest, false) {
-        let color = line.color.xyz().map(|level| 1.0 - level).push(1.0);
-        lines.push(Hairline { color, ..line });
-    }
-    (!lines.is_empty()).then(|| {
-        invert(&mut rest);
-        (lines, rest)
-    })
+    let mut rest = Cow::Borrowed(job.bitmap);
+    let mut lines = take_lines(job, &mut rest, Tone::Dark);
+    lines.extend(take_lines(job, &mut rest, Tone::Light));
+    (!lines.is_empty()).then(|| (lines, rest.into_owned()))
 }
 
-fn invert(picture: &mut Bitmap) {
-    picture.pixels.par_chunks_mut(picture.width).for_each(|row| {
-        checkpoint();
-        for [r, g, b, a] in row {
-            [r, g, b].into_iter().for_each(|level| *level = a.saturating_sub(*level));
-        }
-    });
-}
-
-/// Wipes them out of the picture. `with_edges` is as in [`Ink`].
-fn take_dark_lines(job: &Job, picture: &mut Bitmap, with_edges: bool) -> Vec<Hairline> {
-    let (ink, width) = (Ink::new(picture, with_edges), picture.width);
-    let rows = (0..picture.height).inspect(|_| checkpoint());
-    let pixels = rows.flat_map(|y| y * width..(y + 1) * width);
-    let mut seeds = Vec::from_iter(pixels.filter(|&index| ink.shares[index] >= FAINTEST));
-    seeds.sort_by_key(|&index| std::cmp::Reverse(ink.shares[index]));
+/// Wipes them out of the picture.
+fn take_lines(job: &Job, picture: &mut Cow<Bitmap>, tone: Tone) -> Vec<Hairline> {
+    let (ink, width) = (Ink::new(picture, tone), picture.width);
+    let rows = ink.shares.par_chunks(width).enumerate().inspect(|_| checkpoint());
+    let mut seeds = Vec::from_par_iter(rows.flat_map_iter(|(y, row)| {
+        let inked = Span::runs(row, 0, y as i32).filter(|&(_, share)| share >= FAINTEST);
+        inked.flat_map(|(span, _)| span.indices(width))
+    }));
+    seeds.par_sort_by_key(|&index| std::cmp::Reverse(ink.shares[index]));
     let (mut taken, mut lines, mut wiped) = (vec![false; ink.shares.len()], Vec::new(), Vec::new());
     for seed in seeds.into_iter().take_while(|_| !job.control.should_stop()) {
         let centre = Point::new((seed % width) as f64 + 0.5, (seed / width) as f64 + 0.5);
@@ -89,33 +75,36 @@ fn take_dark_lines(job: &Job, picture: &mut Bitmap, with_edges: bool) -> Vec<Hai
             continue;
         };
         let steps = ink.follow(first, direction, &mut taken);
-        around(&ink, &steps, 0.9).into_iter().for_each(|index| taken[index] = true);
+        around(&ink, &steps, 0.9).for_each(|index| taken[index] = true);
         if let Some(line) = line(job, picture, &ink, &steps) {
             lines.push(line);
             wiped.extend(around(&ink, &steps, 1.5));
         }
     }
-    wiped.into_iter().for_each(|index| picture.pixels[index] = ink.ground.pixels[index]);
+    if let (Cow::Borrowed(whole), false) = (&*picture, wiped.is_empty()) {
+        *picture = Cow::Owned(whole.copied());
+    }
+    for index in wiped {
+        picture.to_mut().pixels[index] = tone.turned(ink.ground.pixels[index]);
+    }
     lines
 }
 
-/// The pixels whose centres lie within `reach` px of the line through the steps.
-fn around(ink: &Ink, steps: &[Step], reach: f64) -> Vec<usize> {
+/// The pixels whose centres lie within `reach` px of the line through the steps, some several times.
+fn around(ink: &Ink, steps: &[Step], reach: f64) -> impl Iterator<Item = usize> {
     let points = steps.windows(2).flat_map(|pair| {
         let count = pair[0].point.distance(pair[1].point).round().max(1.0);
         (0..count as u32)
             .map(move |step| pair[0].point.lerp(pair[1].point, f64::from(step) / count))
     });
-    let near = points.chain(steps.last().map(|step| step.point)).flat_map(|point| {
+    let near = points.chain(steps.last().map(|step| step.point)).flat_map(move |point| {
+        let (x, y) = pixel_at(point);
         let centres = (0..9).map(move |cell| {
-            point.floor() + (f64::from(cell % 3) - 0.5, f64::from(cell / 3) - 0.5)
+            Point::new(f64::from(x + cell % 3) - 0.5, f64::from(y + cell / 3) - 0.5)
         });
         centres.filter(move |centre| centre.distance_squared(point) < reach * reach)
     });
-    let mut indices: Vec<_> = near.filter_map(|centre| ink.index(centre)).collect();
-    indices.sort_unstable();
-    indices.dedup();
-    indices
+    near.filter_map(|centre| ink.index(centre))
 }
 
 /// Whether the steps are long, even and thin enough for a line.
@@ -128,8 +117,9 @@ fn is_line(ink: &Ink, steps: &[Step]) -> bool {
     let variance = steps.iter().map(|step| (step.ink - mean).powi(2)).sum::<f64>() / count;
     let runs_into_ink = |ends: [usize; 2]| {
         let [end, before] = ends.map(|index| steps[index].point);
-        let beyond = |distance: f64| ink.at(end + (end - before).normalize() * distance);
-        beyond(1.0).min(beyond(2.0)) > TOUCHING * mean
+        let probes = in_line((end - before).normalize(), [1.0, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+        let [near, far, ..] = ink.at(end, &probes);
+        f64::from(near.min(far)) > TOUCHING * mean
     };
     (steps.len() >= SHORTEST || [[0, 2], [last, last - 2]].into_iter().all(runs_into_ink))
         && variance <= (UNEVEN * mean).powi(2)
@@ -143,8 +133,12 @@ fn line(job: &Job, picture: &Bitmap, ink: &Ink, steps: &[Step]) -> Option<Hairli
     }
     let (mut grounds, mut changes) = (Color::zeros(), Color::zeros());
     let (mut shares, mut total, mut error) = (0.0, 0.0, 0.0);
-    for index in around(ink, steps, 1.5) {
-        let [ground, seen] = [&ink.ground, picture].map(|bitmap| color_of(bitmap.pixels[index]));
+    let mut indices = Vec::from_iter(around(ink, steps, 1.5));
+    indices.sort_unstable();
+    indices.dedup();
+    for index in indices {
+        let [ground, seen] =
+            [ink.ground.pixels[index], ink.tone.turned(picture.pixels[index])].map(color_of);
         let change = seen - ground;
         let share = f32::from(ink.shares[index]);
         (grounds, shares, total) =
@@ -158,8 +152,8 @@ fn line(job: &Job, picture: &Bitmap, ink: &Ink, steps: &[Step]) -> Option<Hairli
     let least = (0..3)
         .map(|channel| -change[channel] / ground[channel].max(0.1))
         .fold(change.w / (1.0 - ground.w).max(0.1), f32::max);
-    let mut color = ground + change / least;
-    color.w = 1.0;
+    let dark = (ground + change / least).xyz();
+    let color = if ink.tone == Tone::Dark { dark } else { dark.map(|level| 1.0 - level) }.push(1.0);
     let is_narrow = error * length as f32 > NARROW * total * total && least < BROADEST;
     (is_narrow && f64::from(error) > LEAST_WORTH * f64::from(job.prices.node) && least > 0.0).then(
         || Hairline {

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::graph::{Border, Cluster, Graph};
 use super::region::Region;
-use crate::bitmap::{Bitmap, Labels, Span, color_of};
+use crate::bitmap::{Bitmap, Labels, Span, color_of, zeroed};
 use crate::control::checkpoint;
 use crate::scene::{Color, Moments};
 use crate::sets::Sets;
@@ -51,10 +51,11 @@ impl Atoms {
     /// Merges up to the cost `limit`; `overhead` is as in [`Graph::merge`].
     pub fn find(bitmap: &Bitmap, limit: f32, overhead: f32, gradient_price: f32) -> Self {
         let Bitmap { width, height, .. } = *bitmap;
-        let (mut values, mut mixed) = (vec![0; width * height], vec![false; width * height]);
+        let (mut values, mut mixed) = (zeroed(width * height), zeroed(width * height));
         let size = width * BAND_ROWS;
         let bands: Vec<_> = (values.par_chunks_mut(size), mixed.par_chunks_mut(size))
             .into_par_iter()
+            .with_max_len(1)
             .enumerate()
             .map(|(index, (labels, mixed))| {
                 band(bitmap, index * BAND_ROWS, limit, overhead, labels, mixed)
@@ -108,9 +109,16 @@ fn band(
         for (span, pixel) in Span::runs(bitmap.row(y), 0, y as i32) {
             let (id, columns) = (spans.len() as u32, span.x0 as usize..span.x1 as usize);
             let mut weight = span.len() as f32;
-            for x in columns
-                .clone()
-                .filter(|&x| span.len() == 1 || (above[x] != pixel && below[x] != pixel))
+            let is_flat = |row: &[[u8; 4]]| {
+                row[columns.clone()].iter().fold(true, |all, &own| all & (own == pixel))
+            };
+            let doubtful = if span.len() > 1 && (is_flat(above) || is_flat(below)) {
+                0..0
+            } else {
+                columns.clone()
+            };
+            for x in
+                doubtful.filter(|&x| span.len() == 1 || (above[x] != pixel && below[x] != pixel))
             {
                 let between = betweenness(bitmap, x as i32, span.y).max(0.0);
                 weight -= between / (between + MIXED);
@@ -162,11 +170,13 @@ fn betweenness(bitmap: &Bitmap, x: i32, y: i32) -> f32 {
 
 /// Adds the borders between row `y` and the one above it.
 fn link_rows(bitmap: &Bitmap, y: usize, above: &[u32], row: &[u32], borders: &mut Vec<Border>) {
-    let mut start = 0;
-    for x in 1..=row.len() {
-        if x < row.len() && above[x] == above[start] && row[x] == row[start] {
-            continue;
+    let mut runs = [above, row].map(|labels| Span::runs(labels, 0, 0));
+    let (mut start, mut ends) = (0, [0; 2]);
+    while start < row.len() {
+        for (end, runs) in ends.iter_mut().zip(&mut runs).filter(|(end, _)| **end == start) {
+            *end = runs.next().map_or(row.len(), |(span, _)| span.x1 as usize);
         }
+        let x = ends[0].min(ends[1]);
         borders.push(Border { between: [above[start], row[start]], length: (x - start) as f32 });
         if x < row.len() && above[x] != above[start] && row[x] != row[start] {
             // A thin line hangs together at the corners of its pixels.

@@ -97,14 +97,14 @@ fn round(
         return paints;
     }
     let family = families.numbers();
-    for (region, pixels) in sample(job, atoms, graph, &wanted, &family).into_iter().enumerate() {
+    let samples = sample(job, atoms, graph, &wanted, &family);
+    (&mut bands, &paints, samples).into_par_iter().for_each(|(band, &paint, pixels)| {
         checkpoint();
-        let Some(paint) = paints[region] else { continue };
-        let band = &mut bands[region];
+        let Some(paint) = paint else { return };
         band.fitted = paint.stops().fitted.then(|| Gradient::like(paint, &pixels)).flatten();
         (band.error, band.price, band.pixels) =
             (error(paint, &pixels), job.prices.paint(&paint), pixels);
-    }
+    });
 
     // Large regions seed first. Families do not touch, so they can grow at the same time.
     let mut order: Vec<_> = (0..bands.len())
@@ -114,8 +114,9 @@ fn round(
     order.sort_by(|a, b| {
         a.0.cmp(&b.0).then(graph.clusters[b.1].area.total_cmp(&graph.clusters[a.1].area))
     });
-    let groups: Vec<Vec<Group>> = order
-        .par_chunk_by(|a, b| a.0 == b.0)
+    let groups: Vec<Vec<Group>> = Vec::from_iter(order.chunk_by(|a, b| a.0 == b.0))
+        .into_par_iter()
+        .with_max_len(1)
         .map(|family| {
             let mut taken = BTreeSet::new();
             let seeds = family.iter().take_while(|_| !job.control.should_stop());
@@ -206,11 +207,12 @@ fn grow(job: &Job, bands: &[Band], seed: usize, is_taken: impl Fn(usize) -> bool
     if gradient.is_none() && (error < job.prices.node || bands[seed].fitted.is_some()) {
         return None;
     }
-    let fresh = Gradient::search(&pixels, job.prices);
-    let finished = [gradient, fresh].into_iter().flatten().filter_map(|gradient| {
-        let (paint, error) = gradient.finish(&pixels, job.prices)?;
+    let finished = |gradient: Option<Gradient>| {
+        let (paint, error) = gradient?.finish(&pixels, job.prices)?;
         Some((paint, error + job.prices.paint(&paint)))
-    });
-    let (paint, cost) = finished.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    };
+    let (grown, fresh) =
+        rayon::join(|| finished(gradient), || finished(Gradient::search(&pixels, job.prices)));
+    let (paint, cost) = grown.into_iter().chain(fresh).min_by(|a, b| a.1.total_cmp(&b.1))?;
     (cost < apart).then_some(Group { members, paint })
 }

@@ -1,7 +1,5 @@
 //! Which regions blend into each other, and pixels from which to fit their gradient.
 
-use std::collections::BTreeMap;
-
 use kurbo::Point;
 use rayon::prelude::*;
 
@@ -44,19 +42,27 @@ pub(super) fn blending_borders(
     let blends = |&([a, b], [sum, length]): &([usize; 2], [f32; 2])| {
         sum < length * (BLEND + STEEP * (variances[a] + variances[b])).min(steepest)
     };
-    let mut steps = BTreeMap::<_, [f32; 2]>::new();
-    for (step, border) in atoms.graph.borders.iter().enumerate() {
-        checkpoint_at(step);
-        let [a, b] = border.between.map(|atom| graph.homes[atom as usize] as usize);
-        if a != b {
-            let step = (colors[border.between[0] as usize] - colors[border.between[1] as usize])
-                .norm_squared();
-            let [sum, length] = steps.entry([a.min(b), a.max(b)]).or_default();
-            (*sum, *length) = (*sum + step * border.length, *length + border.length);
-        }
-    }
+    let across = atoms.graph.borders.par_iter().enumerate().filter_map(|(index, border)| {
+        checkpoint_at(index);
+        let [a, b] = border.between.map(|atom| graph.homes[atom as usize]);
+        let step = || {
+            (colors[border.between[0] as usize] - colors[border.between[1] as usize]).norm_squared()
+        };
+        (a != b).then(|| {
+            (
+                u64::from(a.min(b)) << 32 | u64::from(a.max(b)),
+                [step() * border.length, border.length],
+            )
+        })
+    });
+    let mut steps = Vec::from_par_iter(across);
+    steps.par_sort_by_key(|&(pair, _)| pair);
     steps
-        .into_iter()
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|own| {
+            let pair = [(own[0].0 >> 32) as usize, own[0].0 as u32 as usize];
+            (pair, [0, 1].map(|index| own.iter().map(|(_, sums)| sums[index]).sum()))
+        })
         .filter(blends)
         .map(|(pair, [sum, length])| (pair, (sum < BLEND * length).then_some(length)))
         .collect()

@@ -5,8 +5,11 @@ use rayon::prelude::*;
 use crate::control::checkpoint_at;
 use crate::sets::Sets;
 
+/// A thread prices at least this many borders.
+const BORDERS_IN_TASK: usize = 2048;
+
 /// Pixels that can be merged with others in constant time.
-pub(super) trait Cluster: Copy {
+pub(super) trait Cluster: Copy + Sync {
     fn merged(&self, other: &Self) -> Self;
 
     /// The squared error that merging adds.
@@ -41,9 +44,15 @@ impl<C: Cluster> Graph<C> {
             clusters[a as usize].added_error(&clusters[b as usize]).max(0.0) / (length + overhead)
         };
         // Costs are not negative, so their bits sort as they do.
-        let mut queue: Vec<u64> = (self.borders.iter().zip(0..))
-            .inspect(|&(_, index)| checkpoint_at(index as usize))
-            .map(|(border, index)| (cost(&self.clusters, border.between, border.length), index))
+        let mut queue: Vec<u64> = self
+            .borders
+            .par_iter()
+            .enumerate()
+            .with_min_len(BORDERS_IN_TASK)
+            .inspect(|&(index, _)| checkpoint_at(index))
+            .map(|(index, border)| {
+                (cost(&self.clusters, border.between, border.length), index as u64)
+            })
             .filter(|(cost, _)| *cost <= limit)
             .map(|(cost, index): (f32, u64)| u64::from(cost.to_bits()) << 32 | index)
             .collect();

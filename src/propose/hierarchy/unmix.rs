@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use crate::bitmap::{Bitmap, Labels};
+use crate::bitmap::{Bitmap, Labels, Span, zeroed};
 use crate::control::checkpoint;
 use crate::objective::ROUNDING;
 use crate::scene::{Color, Ramp, share_of};
@@ -26,27 +26,33 @@ pub(super) fn unmix(
     let old = &*labels;
     // Where a band narrows between a darker and a lighter neighbour, its pixels look like their
     // mixture. They still have the band's very colour.
-    let mut mixed = mixed.to_vec();
-    mixed.par_chunks_mut(old.width).enumerate().for_each(|(y, row)| {
+    let mut doubtful = zeroed(mixed.len());
+    let rows = (doubtful.par_chunks_mut(old.width), mixed.par_chunks(old.width));
+    rows.into_par_iter().enumerate().for_each(|(y, (doubtful, mixed))| {
         checkpoint();
-        for (x, mixed) in (0..).zip(row).filter(|(_, mixed)| **mixed) {
+        for x in columns(mixed) {
             let (own, y) = (old.get(x, y as i32) as usize, y as i32);
-            *mixed = !is_true[own]
+            doubtful[x as usize] = !is_true[own]
                 || (ramps[own].at(x, y) - bitmap.color(x, y)).norm_squared() > ROUNDING;
         }
     });
-    let mixed = &mixed;
+    let mixed = &doubtful;
     let changes: Vec<(usize, u32)> = (mixed.par_chunks(old.width).enumerate())
         .flat_map_iter(|(y, row)| {
             checkpoint();
-            (0..row.len()).filter(|&x| row[x]).filter_map(move |x| {
-                let index = y * old.width + x;
-                let label = main_region(bitmap, old, mixed, ramps, reach, x as i32, y as i32)?;
+            columns(row).filter_map(move |x| {
+                let index = y * old.width + x as usize;
+                let label = main_region(bitmap, old, mixed, ramps, reach, x, y as i32)?;
                 (label != old.values[index]).then_some((index, label))
             })
         })
         .collect();
     changes.into_iter().for_each(|(index, label)| labels.values[index] = label);
+}
+
+/// Those in which a row is set.
+fn columns(row: &[bool]) -> impl Iterator<Item = i32> {
+    Span::runs(row, 0, 0).filter(|&(_, is_set)| is_set).flat_map(|(span, _)| span.x0..span.x1)
 }
 
 /// Of the two regions nearby whose mixture explains the pixel best, the one with the larger share.

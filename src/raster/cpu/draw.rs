@@ -4,9 +4,10 @@ use fearless_simd::Simd;
 
 use super::pieces::{Piece, Pieces};
 use super::run::{self, LANES};
-use super::sweep::{Layer, Visitor, composite, depth, sweep};
+use super::sweep::{Layer, Visitor, composite, depth, is_solid, sweep};
 use super::{Band, Fill};
 use crate::bitmap::{NONE, Span, Window};
+use crate::scene::Color;
 
 struct Painter<'a, S> {
     simd: S,
@@ -36,6 +37,11 @@ pub(super) fn band<S: Simd>(
     );
 }
 
+#[inline(always)]
+fn rounded(color: Color) -> [u8; 4] {
+    color.map(|channel| (channel * 255.0 + 0.5) as u8).into()
+}
+
 impl<S> Painter<'_, S> {
     #[inline(always)]
     fn owner(&self, layers: &[Layer]) -> u32 {
@@ -51,15 +57,24 @@ impl<S: Simd> Visitor for Painter<'_, S> {
         let index = (y - self.window.y0) as usize * self.window.width() + x as usize;
         self.owners[index] = self.owner(layers);
         let depth = depth(layers, &self.fills);
-        let color = composite(x, y, &mut layers[..depth], &self.fills);
-        self.pixels[index] = color.map(|channel| (channel * 255.0 + 0.5) as u8).into();
+        self.pixels[index] = rounded(composite(x, y, &mut layers[..depth], &self.fills));
     }
 
     #[inline(always)]
-    fn run(&mut self, span: Span, layers: &[Layer]) {
+    fn run(&mut self, span: Span, layers: &mut [Layer]) {
         let indices = Span { y: span.y - self.window.y0, ..span }.indices(self.window.width());
         let owner = self.owner(layers);
         self.owners[indices.clone()].fill(owner);
+        let depth = depth(layers, &self.fills);
+        let layers = &mut layers[..depth];
+        if is_solid(layers, &self.fills) {
+            return self.pixels[indices].fill(rounded(composite(
+                span.x0,
+                span.y,
+                layers,
+                &self.fills,
+            )));
+        }
         let mut x = run::lane_numbers(self.simd) + span.x0 as f32;
         for pixels in self.pixels[indices].chunks_mut(LANES) {
             run::store(self.simd, run::stack(self.simd, layers, &self.fills, x, span.y), pixels);

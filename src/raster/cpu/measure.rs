@@ -1,14 +1,14 @@
 //! The loss of one band, and its derivatives.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 
 use super::pieces::{END, Piece, Pieces};
-use super::run::{self, LANES};
-use super::sweep::{Layer, Visitor, composite, depth, sweep};
+use super::run::{self, LANES, Spread};
+use super::sweep::{Layer, Visitor, composite, depth, is_solid, sweep};
 use super::{Band, Fill};
 use crate::bitmap::{Bitmap, Span, color_of};
 use crate::raster::{Edge, Request, SegmentTerms, ShapeTerms};
-use crate::scene::{Color, Moments, basis};
+use crate::scene::{Color, Moments};
 
 /// A layer that shows less than this is hidden.
 const HIDDEN: f32 = 1e-4;
@@ -63,12 +63,7 @@ pub(super) fn band<S: Simd>(
         for &Piece { segment, t, dx, dy, length, stiffness, pull, alone, .. } in pieces {
             if stiffness > 0.0 {
                 let outwards = [dy / length, -dx / length];
-                terms.add_spring(
-                    basis(t.into()).map(|weight| weight as f32),
-                    outwards,
-                    stiffness,
-                    pull,
-                );
+                terms.add_spring_at(t, outwards, stiffness, pull);
                 if request.edges {
                     part.edges.push(Edge { segment, t, stiffness, pull, alone });
                 }
@@ -138,38 +133,64 @@ impl<S: Simd> Visitor for Meter<'_, S> {
     }
 
     #[inline(always)]
-    fn run(&mut self, span: Span, layers: &[Layer]) {
-        let mut loss = None;
-        for (index, layer) in layers.iter().enumerate().filter(|(_, layer)| layer.winding > 0.5) {
-            loss = Some(self.measure_layer(
-                span,
-                &layers[..index],
-                Some(layer.shape),
-                &layers[index + 1..],
-            ));
+    fn run(&mut self, span: Span, layers: &mut [Layer]) {
+        let depth = depth(layers, &self.fills);
+        let layers = &mut layers[..depth];
+        if is_solid(layers, &self.fills) {
+            return self.measure_solid(span, layers);
+        }
+        let covering = layers.iter().enumerate().filter(|(_, layer)| layer.winding > 0.5);
+        for (rank, (index, layer)) in covering.enumerate() {
+            let loss =
+                self.measure_layer(span, &layers[..index], layer.shape, &layers[index + 1..]);
+            self.loss += f64::from(if rank == 0 { loss } else { 0.0 });
             if self.fills[layer.shape as usize].opaque {
                 break;
             }
         }
-        self.loss += f64::from(match loss {
-            Some(loss) => loss,
-            None => self.measure_layer(span, &[], None, &[]),
-        });
     }
 }
 
 impl<S: Simd> Meter<'_, S> {
+    /// A run in one colour is measured by its sums, as an edge pixel is by its own colour.
+    #[inline(always)]
+    fn measure_solid(&mut self, span: Span, layers: &mut [Layer]) {
+        let (start, count) = (span.indices(self.target.width).start, span.len());
+        let (pixels, color) =
+            (&self.target.pixels[start..], composite(span.x0, span.y, layers, &self.fills));
+        let Spread { usual, sums: [sum, moment], squares } = Spread::new(self.simd, pixels, count);
+        let (place, bias) = (Moments::places(count), color - usual);
+        let residuals = [bias * place[0] - sum, bias * place[1] - moment];
+        self.loss += f64::from((bias.dot(&(residuals[0] - sum)) + squares).max(0.0));
+        if let Some(lowest) = self.lowest_errors {
+            self.loss += f64::from(run::excess(self.simd, color, pixels, &lowest[start..], count));
+        }
+        let mut through = 1.0;
+        for layer in layers.iter().filter(|layer| layer.winding > 0.5) {
+            let change = (layer.paint - layer.under * layer.paint.w) * through;
+            let terms = &mut self.shapes[layer.shape as usize].1;
+            terms.gain += f64::from(change.dot(&(change * place[0] - residuals[0] * 2.0)));
+            terms.moments += &Moments::of_row(
+                span.x0,
+                span.y,
+                [place[0] * through, place[1] * through, place[2] * through],
+                [
+                    (layer.paint * place[0] - residuals[0]) * through,
+                    (layer.paint * place[1] - residuals[1]) * through,
+                ],
+            );
+            through -= through * layer.paint.w;
+            if through < HIDDEN {
+                break;
+            }
+        }
+    }
+
     /// Adds a run to the terms of `shape`, and returns the run's loss.
     #[inline(always)]
-    fn measure_layer(
-        &mut self,
-        span: Span,
-        above: &[Layer],
-        shape: Option<u32>,
-        below: &[Layer],
-    ) -> f32 {
+    fn measure_layer(&mut self, span: Span, above: &[Layer], shape: u32, below: &[Layer]) -> f32 {
         let (simd, y) = (self.simd, span.y);
-        let zero = f32x16::splat(simd, 0.0);
+        let zero = f32x8::splat(simd, 0.0);
         let (mut loss, mut gain, mut place) = (zero, zero, [zero; 3]);
         let mut color = [[zero; 4]; 2];
         let mut u = run::lane_numbers(simd);
@@ -179,10 +200,7 @@ impl<S: Simd> Meter<'_, S> {
             let target = run::load(simd, &self.target.pixels[pixel..]);
             let top = run::stack(simd, above, &self.fills, x, y);
             let under = run::stack(simd, below, &self.fills, x, y);
-            let paint = match shape {
-                Some(shape) => run::paint(&self.fills[shape as usize].ramp, x, y),
-                None => [zero; 4],
-            };
+            let paint = run::paint(&self.fills[shape as usize].ramp, x, y);
             let (with, without) = (run::over(top, run::over(paint, under)), run::over(top, under));
             let shown = (-top[3] + 1.0) * inside;
             let (mut error, mut error_without) = (zero, zero);
@@ -198,28 +216,26 @@ impl<S: Simd> Meter<'_, S> {
             gain = (error_without - error).mul_add(inside, gain);
             if let Some(lowest) = self.lowest_errors {
                 error +=
-                    (error - f32x16::load_array(simd, run::first_lanes(&lowest[pixel..]))).max(0.0);
+                    (error - f32x8::load_array(simd, run::first_lanes(&lowest[pixel..]))).max(0.0);
             }
             loss = error.mul_add(inside, loss);
             place =
                 [place[0] + shown, shown.mul_add(u, place[1]), (shown * u).mul_add(u, place[2])];
             u += LANES as f32;
         }
-        if let Some(shape) = shape {
-            let mut sums = [Color::zeros(); 2];
-            for (sum, planes) in sums.iter_mut().zip(color) {
-                *sum = Color::new(
-                    planes[0].reduce_sum(),
-                    planes[1].reduce_sum(),
-                    planes[2].reduce_sum(),
-                    planes[3].reduce_sum(),
-                );
-            }
-            let place = [place[0].reduce_sum(), place[1].reduce_sum(), place[2].reduce_sum()];
-            let terms = &mut self.shapes[shape as usize].1;
-            terms.moments += &Moments::of_row(span.x0, y, place, sums);
-            terms.gain += f64::from(gain.reduce_sum());
+        let mut sums = [Color::zeros(); 2];
+        for (sum, planes) in sums.iter_mut().zip(color) {
+            *sum = Color::new(
+                planes[0].reduce_sum(),
+                planes[1].reduce_sum(),
+                planes[2].reduce_sum(),
+                planes[3].reduce_sum(),
+            );
         }
+        let place = [place[0].reduce_sum(), place[1].reduce_sum(), place[2].reduce_sum()];
+        let terms = &mut self.shapes[shape as usize].1;
+        terms.moments += &Moments::of_row(span.x0, y, place, sums);
+        terms.gain += f64::from(gain.reduce_sum());
         loss.reduce_sum()
     }
 }

@@ -15,7 +15,7 @@ use kurbo::CubicBez;
 use rayon::prelude::*;
 
 use super::{Backend, Evaluation, Rendering, Request, ShapeTerms};
-use crate::bitmap::{Bitmap, Labels, Window};
+use crate::bitmap::{Bitmap, Labels, Window, zeroed};
 use crate::control::{checkpoint, checkpoint_at};
 use crate::scene::{Ramp, Shape, control_box};
 use pieces::Pieces;
@@ -64,10 +64,9 @@ impl Backend for Cpu<'_> {
         let fills = fills(shapes);
         let parts: Vec<_> = bands(shapes, request.window)
             .par_iter()
-            .map_init(Pieces::default, |pieces, band| {
+            .with_max_len(1).map(|band| Pieces::with(|pieces| {
                 checkpoint();
-                dispatch!(self.level, simd => measure::band(simd, band, pieces, &fills, self.target, request))
-            })
+                dispatch!(self.level, simd => measure::band(simd, band, pieces, &fills, self.target, request)) }))
             .collect();
         let mut total = Evaluation {
             loss: 0.0,
@@ -94,14 +93,13 @@ impl Backend for Cpu<'_> {
     fn render(&self, shapes: &[Shape]) -> Rendering {
         let Bitmap { width, height, .. } = *self.target;
         let fills = fills(shapes);
-        let (mut pixels, mut values) = (vec![[0; 4]; width * height], vec![0; width * height]);
+        let (mut pixels, mut values) = (zeroed(width * height), zeroed(width * height));
         let size = width * BAND_ROWS;
         (bands(shapes, self.target.window()), pixels.par_chunks_mut(size), values.par_chunks_mut(size))
             .into_par_iter()
-            .for_each_init(Pieces::default, |pieces, (band, pixels, owners)| {
+            .with_max_len(1).for_each(|(band, pixels, owners)| Pieces::with(|pieces| {
                 checkpoint();
-                dispatch!(self.level, simd => draw::band(simd, &band, pieces, &fills, pixels, owners));
-            });
+                dispatch!(self.level, simd => draw::band(simd, &band, pieces, &fills, pixels, owners)); }));
         Rendering {
             image: Bitmap::new(width, height, pixels),
             owners: Labels { width, height, values },

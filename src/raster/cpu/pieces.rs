@@ -1,6 +1,8 @@
 //! Cuts outlines into straight pieces that each lie in one pixel.
 
-use kurbo::{ParamCurve, Point};
+use std::cell::RefCell;
+
+use kurbo::{CubicBez, ParamCurve, Point};
 
 use super::Band;
 use crate::bitmap::Window;
@@ -45,6 +47,14 @@ pub(super) struct Pieces {
 }
 
 impl Pieces {
+    /// Lends the buffers of this thread.
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local! {
+            static OWN: RefCell<Pieces> = RefCell::default();
+        }
+        OWN.with_borrow_mut(work)
+    }
+
     #[inline(always)]
     pub fn cut(&mut self, band: &Band) {
         let window = band.window;
@@ -61,11 +71,17 @@ impl Pieces {
             }
             let steps = flat_steps(&side.cubic, FLATNESS);
             let dt = 1.0 / steps as f64;
-            let mut from = side.cubic.p0;
-            for step in 1..=steps {
+            let CubicBez { p0, p1, p2, p3 } = side.cubic;
+            // No step rises or falls by more than the inverse of this.
+            let per_row = steps as f64
+                / (3.0 * (p1.y - p0.y).abs().max((p2.y - p1.y).abs()).max((p3.y - p2.y).abs()));
+            let (mut step, mut from) = (0, p0);
+            while step < steps {
+                let far = (((top - from.y).max(from.y - bottom) * per_row) as i32).max(0) as usize;
+                step += far.max(1);
                 let t = step as f64 * dt;
-                let to = if step == steps { side.cubic.p3 } else { side.cubic.eval(t) };
-                if from.y.max(to.y) >= top && from.y.min(to.y) < bottom {
+                let to = if step >= steps { p3 } else { side.cubic.eval(t) };
+                if far == 0 && from.y.max(to.y) >= top && from.y.min(to.y) < bottom {
                     self.cut_line(window, side.segment, [from, to], [t - dt, dt]);
                 }
                 from = to;

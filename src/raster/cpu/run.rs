@@ -1,23 +1,23 @@
-//! Sixteen pixels at a time, one vector for each channel.
+//! Eight pixels at a time, one vector for each channel.
 
-use fearless_simd::{f32x16, prelude::*, u8x64, u32x16};
+use fearless_simd::{f32x4, f32x8, i32x4, prelude::*, u8x32, u32x8};
 
 use super::Fill;
 use super::sweep::Layer;
 use crate::scene::{Color, Ramp};
 
-pub(super) const LANES: usize = 16;
+pub(super) const LANES: usize = 8;
 
 /// Premultiplied red, green, blue and alpha.
-pub(super) type Planes<S> = [f32x16<S>; 4];
+pub(super) type Planes<S> = [f32x8<S>; 4];
 
-/// 0, 1, …, 15.
+/// 0, 1, …, 7.
 #[inline(always)]
-pub(super) fn lane_numbers<S: Simd>(simd: S) -> f32x16<S> {
-    f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32))
+pub(super) fn lane_numbers<S: Simd>(simd: S) -> f32x8<S> {
+    f32x8::load_array(simd, std::array::from_fn(|lane| lane as f32))
 }
 
-/// The first sixteen values, padded with zeros.
+/// The first eight values, padded with zeros.
 #[inline(always)]
 pub(super) fn first_lanes<T: Copy + Default>(values: &[T]) -> [T; LANES] {
     match values.first_chunk() {
@@ -27,12 +27,80 @@ pub(super) fn first_lanes<T: Copy + Default>(values: &[T]) -> [T; LANES] {
 }
 
 #[inline(always)]
+fn words<S: Simd>(simd: S, pixels: &[[u8; 4]]) -> u32x8<S> {
+    u8x32::from_slice(simd, first_lanes(pixels).as_flattened()).bitcast()
+}
+
+/// How `count` pixels differ from one colour, with u counting them. Only those that do differ cost
+/// more than a comparison.
+pub(super) struct Spread {
+    pub usual: Color,
+    /// Σ d and Σ u·d.
+    pub sums: [Color; 2],
+    /// Σ |d|².
+    pub squares: f32,
+}
+
+impl Spread {
+    #[inline(always)]
+    pub fn new<S: Simd>(simd: S, pixels: &[[u8; 4]], count: usize) -> Self {
+        let (usual, zero) = (pixels[count / 2], f32x4::splat(simd, 0.0));
+        let (base, mut sum, mut moment, mut squares) = (levels(simd, usual), zero, zero, zero);
+        for start in (0..count).step_by(LANES) {
+            let others = words(simd, &pixels[start..]).simd_ne(u32::from_le_bytes(usual));
+            let mut lanes = others.to_bitmask() & ((1 << (count - start).min(LANES)) - 1);
+            while lanes != 0 {
+                let u = start + lanes.trailing_zeros() as usize;
+                let difference = levels(simd, pixels[u]) - base;
+                sum += difference;
+                moment = difference.mul_add(u as i32 as f32, moment);
+                squares = difference.mul_add(difference, squares);
+                lanes &= lanes - 1;
+            }
+        }
+        const UNIT: f32 = 1.0 / 255.0;
+        Self {
+            usual: (base * UNIT).to_array().into(),
+            sums: [(sum * UNIT).to_array().into(), (moment * UNIT).to_array().into()],
+            squares: squares.reduce_sum() * UNIT * UNIT,
+        }
+    }
+}
+
+/// The channels of one pixel, from 0 to 255.
+#[inline(always)]
+fn levels<S: Simd>(simd: S, [r, g, b, a]: [u8; 4]) -> f32x4<S> {
+    i32x4::load_array(simd, [r.into(), g.into(), b.into(), a.into()]).to_float()
+}
+
+/// The sum of what the squared errors of `color` on `pixels` exceed the `lowest` by.
+#[inline(always)]
+pub(super) fn excess<S: Simd>(
+    simd: S,
+    color: Color,
+    pixels: &[[u8; 4]],
+    lowest: &[f32],
+    count: usize,
+) -> f32 {
+    let zero = f32x8::splat(simd, 0.0);
+    let mut sum = zero;
+    for start in (0..count).step_by(LANES) {
+        let mut error = -f32x8::load_array(simd, first_lanes(&lowest[start..]));
+        for (channel, plane) in load(simd, &pixels[start..]).into_iter().enumerate() {
+            error = (plane - color[channel]).mul_add(plane - color[channel], error);
+        }
+        sum += lane_numbers(simd).simd_lt((count - start) as f32).select(error.max(0.0), zero);
+    }
+    sum.reduce_sum()
+}
+
+#[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, pixels: &[[u8; 4]]) -> Planes<S> {
-    let words: u32x16<S> = u8x64::from_slice(simd, first_lanes(pixels).as_flattened()).bitcast();
-    let mut planes = [f32x16::splat(simd, 0.0); 4];
+    let words = words(simd, pixels);
+    let mut planes = [f32x8::splat(simd, 0.0); 4];
     for (channel, plane) in planes.iter_mut().enumerate() {
         let bytes = ((words >> (8 * channel as u32)) & 0xff).cast_signed();
-        *plane = bytes.to_float::<f32x16<S>>() * (1.0 / 255.0);
+        *plane = bytes.to_float::<f32x8<S>>() * (1.0 / 255.0);
     }
     planes
 }
@@ -40,25 +108,25 @@ pub(super) fn load<S: Simd>(simd: S, pixels: &[[u8; 4]]) -> Planes<S> {
 /// Stores as many pixels as fit.
 #[inline(always)]
 pub(super) fn store<S: Simd>(simd: S, planes: Planes<S>, pixels: &mut [[u8; 4]]) {
-    let mut words = u32x16::splat(simd, 0);
+    let mut words = u32x8::splat(simd, 0);
     for (channel, plane) in planes.into_iter().enumerate() {
-        words |= plane.mul_add(255.0, 0.5).to_int::<u32x16<S>>() << (8 * channel as u32);
+        words |= plane.mul_add(255.0, 0.5).to_int::<u32x8<S>>() << (8 * channel as u32);
     }
     pixels.iter_mut().zip(words.to_array()).for_each(|(pixel, word)| *pixel = word.to_le_bytes());
 }
 
 #[inline(always)]
 fn splat<S: Simd>(simd: S, color: Color) -> Planes<S> {
-    let mut planes = [f32x16::splat(simd, 0.0); 4];
+    let mut planes = [f32x8::splat(simd, 0.0); 4];
     for (channel, plane) in planes.iter_mut().enumerate() {
-        *plane = f32x16::splat(simd, color[channel]);
+        *plane = f32x8::splat(simd, color[channel]);
     }
     planes
 }
 
 /// [`Ramp::at`] for the columns `x`.
 #[inline(always)]
-pub(super) fn paint<S: Simd>(ramp: &Ramp, x: f32x16<S>, y: i32) -> Planes<S> {
+pub(super) fn paint<S: Simd>(ramp: &Ramp, x: f32x8<S>, y: i32) -> Planes<S> {
     if ramp.legs().is_empty() {
         return splat(x.simd, ramp.solid);
     }
@@ -94,10 +162,10 @@ pub(super) fn stack<S: Simd>(
     simd: S,
     layers: &[Layer],
     fills: &[Fill],
-    x: f32x16<S>,
+    x: f32x8<S>,
     y: i32,
 ) -> Planes<S> {
-    let mut color = [f32x16::splat(simd, 0.0); 4];
+    let mut color = [f32x8::splat(simd, 0.0); 4];
     for layer in layers.iter().filter(|layer| layer.winding > 0.5) {
         let fill = &fills[layer.shape as usize];
         color = over(color, paint(&fill.ramp, x, y));

@@ -36,7 +36,7 @@ pub(super) trait Visitor {
     fn edge(&mut self, x: i32, y: i32, layers: &mut [Layer], pieces: &mut [Piece], first: u32);
 
     /// Pixels that each of `layers` covers wholly or not at all.
-    fn run(&mut self, span: Span, layers: &[Layer]);
+    fn run(&mut self, span: Span, layers: &mut [Layer]);
 }
 
 #[inline(always)]
@@ -52,7 +52,7 @@ pub(super) fn sweep(window: Window, pieces: &mut Pieces, visitor: &mut impl Visi
                 bits &= bits - 1;
                 let x = window.x0 + column as i32 - 1;
                 if x > x0 {
-                    visitor.run(Span { y, x0, x1: x }, &layers);
+                    visitor.run(Span { y, x0, x1: x }, &mut layers);
                 }
                 let first = pieces.first[row * pieces.words * 64 + column];
                 enter(&mut layers, &pieces.list, first);
@@ -67,7 +67,7 @@ pub(super) fn sweep(window: Window, pieces: &mut Pieces, visitor: &mut impl Visi
             }
         }
         if x0 < window.x1 {
-            visitor.run(Span { y, x0, x1: window.x1 }, &layers);
+            visitor.run(Span { y, x0, x1: window.x1 }, &mut layers);
         }
     }
 }
@@ -82,7 +82,14 @@ fn enter(layers: &mut Vec<Layer>, pieces: &[Piece], mut index: u32) {
             at += 1;
         }
         if layers.get(at).is_none_or(|layer| layer.shape != piece.shape) {
-            layers.insert(at, Layer { shape: piece.shape, ..Layer::default() });
+            // The few that move are not worth the call that `insert` makes.
+            layers.push(Layer::default());
+            for below in (at + 1..layers.len()).rev() {
+                let Layer { shape, winding, carried, .. } = layers[below - 1];
+                (layers[below].shape, layers[below].winding, layers[below].carried) =
+                    (shape, winding, carried);
+            }
+            layers[at] = Layer { shape: piece.shape, ..Layer::default() };
         }
         layers[at].winding += piece.area;
         layers[at].carried -= piece.dy;
@@ -104,7 +111,15 @@ pub(super) fn depth(layers: &[Layer], fills: &[Fill]) -> usize {
     layers.len()
 }
 
-/// The colour of an edge pixel. Sets each layer's paint and the colour under it.
+/// Whether a run under these layers has one colour.
+#[inline(always)]
+pub(super) fn is_solid(layers: &[Layer], fills: &[Fill]) -> bool {
+    layers
+        .iter()
+        .all(|layer| layer.winding <= 0.5 || fills[layer.shape as usize].ramp.legs().is_empty())
+}
+
+/// The colour of a pixel. Sets each layer's paint and the colour under it.
 #[inline(always)]
 pub(super) fn composite(x: i32, y: i32, layers: &mut [Layer], fills: &[Fill]) -> Color {
     let mut color = Color::zeros();
