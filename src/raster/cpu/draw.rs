@@ -27,7 +27,7 @@ pub(super) fn band<S: Simd>(
     pixels: &mut [[u8; 4]],
     owners: &mut [u32],
 ) {
-    pieces.cut(band);
+    pieces.cut(simd, band);
     let shapes = pieces.shapes.clone();
     let fills = shapes.iter().map(|&shape| fills[shape as usize]).collect();
     sweep(

@@ -40,7 +40,7 @@ pub(super) fn band<S: Simd>(
     target: &Bitmap,
     request: &Request,
 ) -> Part {
-    pieces.cut(band);
+    pieces.cut(simd, band);
     let mut meter = Meter {
         simd,
         target,
