@@ -13,8 +13,9 @@ from ._library import Handle, c_string
 
 # The modes that a PNG file holds as they are.
 _PNG_MODES = {"1", "L", "LA", "P", "RGB", "RGBA", "I;16", "I;16B"}
-# For 1 to 4 channels, those that give red, green, blue and alpha. An opaque one is appended first.
-_RGBA_CHANNELS = {1: [0, 0, 0, 1], 2: [0, 0, 0, 1], 3: [0, 1, 2, 3], 4: [0, 1, 2, 3]}
+_TIFF_MODES = {"L", "RGB", "RGBA"}
+# For 1 to 3 channels, those that give red, green, blue and, if there is one, alpha.
+_RGBA_CHANNELS = {1: [0, 0, 0], 2: [0, 0, 0, 1], 3: [0, 1, 2]}
 # The value of white, by numpy's kind of sample and its size in bytes.
 _WHITE = {"b1": 1, "u1": 255, "u2": 65535, "f2": 1, "f4": 1, "f8": 1}
 
@@ -88,7 +89,8 @@ def _from_pillow(image: _PillowImage) -> Handle:
         image = image.convert("LA" if image.mode == "La" else "RGBA")
     file = io.BytesIO()
     settings = {key: image.info[key] for key in ("dpi", "icc_profile") if key in image.info}
-    if image.mode == "CMYK":
+    # TIFF is written ten times as fast, but has no transparent colour.
+    if image.mode == "CMYK" or (image.mode in _TIFF_MODES and "transparency" not in image.info):
         image.save(file, "TIFF", compression="raw", **settings)
     else:
         image.save(file, "PNG", compress_level=0, **settings)
@@ -100,7 +102,7 @@ def _from_array(array: _Array) -> Handle:
     import numpy as np
 
     samples = np.asarray(array)
-    if samples.ndim not in (2, 3) or np.atleast_3d(samples).shape[2] not in _RGBA_CHANNELS:
+    if samples.ndim not in (2, 3) or np.atleast_3d(samples).shape[2] not in range(1, 5):
         accepted = "(height, width) or (height, width, 1 to 4)"
         raise PictureError(f"an array's shape must be {accepted}, not {samples.shape}")
     samples = np.atleast_3d(samples)
@@ -112,6 +114,9 @@ def _from_array(array: _Array) -> Handle:
     if white != 255:
         samples = np.rint(samples.astype(np.float32) * (255 / white)).astype(np.uint8)
     height, width, channels = samples.shape
-    opaque = np.full((height, width), 255, np.uint8)
-    pixels = np.dstack([samples, opaque])[..., _RGBA_CHANNELS[channels]].tobytes()
-    return _handle_of(Rgba(pixels, width, height))
+    if channels < 4:
+        rgba = np.full((height, width, 4), 255, np.uint8)
+        for index, channel in enumerate(_RGBA_CHANNELS[channels]):
+            rgba[..., index] = samples[..., channel]
+        samples = rgba
+    return _handle_of(Rgba(samples.tobytes(), width, height))

@@ -27,8 +27,8 @@ pub(super) struct Pieces<'a> {
 impl<'a> Pieces<'a> {
     pub fn new(owners: Labels, shapes: &'a [Shape]) -> Self {
         let runs = owners.runs();
-        let contacts =
-            Span::contacts(&runs).filter(|&contact| contact_length(&runs, contact) > 0).collect();
+        let mut contacts = Span::contacts(&runs, |_, _| true);
+        contacts.retain(|&contact| contact_length(&runs, contact) > 0);
         Self { shapes, size: (owners.width, owners.height), runs, contacts }
     }
 

@@ -3,8 +3,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 
-use super::grid::{Grid, Pixel, around, grown, pixels, spread, window_of};
+use super::grid::{Grid, Pixel, grown, pixels, spread, window_of};
 use crate::Mask;
 use crate::bitmap::{Bitmap, Crack, Labels, Span, spans_by_label};
 use crate::job::Job;
@@ -50,8 +51,10 @@ impl Patches {
 
     fn held_by(&self, mask: &Mask) -> Vec<Span> {
         let mut counts = BTreeMap::<u32, usize>::new();
-        for pixel in mask.spans.iter().flat_map(|span| (span.x0..span.x1).map(|x| (x, span.y))) {
-            *counts.entry(self.numbers[pixel]).or_default() += 1;
+        for span in mask.spans.iter() {
+            let numbers = &self.numbers.values[span.indices(self.numbers.window.width())];
+            Span::runs(numbers, 0, 0)
+                .for_each(|(run, patch)| *counts.entry(patch).or_default() += run.len());
         }
         let patches = counts.into_iter().map(|(patch, count)| (&self.spans[patch as usize], count));
         let held = patches.filter(|&(spans, count)| count as f64 > HELD * area(spans) as f64);
@@ -99,21 +102,23 @@ fn is_tight(picture: &Bitmap, mask: &Mask, slack: i32, edge: f32) -> bool {
 /// A pixel near a border between labels takes the label that its patch has further from one.
 fn snapped(labels: &Grid<u32>, patches: &Grid<u32>, slack: u16) -> Grid<u32> {
     let canvas = labels.window;
-    let near = grown(canvas, slack, |pixel| {
-        around(pixel, 1).iter().any(|&other| labels.get(other).is_some_and(|l| l != labels[pixel]))
-    });
+    let differs = |[a, b, c]: [u32; 3]| u32::from(a != b || b != c);
+    let borders = [labels.across(differs), labels.down(differs)];
+    let near = grown(canvas, slack, |pixel| borders[0][pixel] | borders[1][pixel] != 0);
+    let kinds = Grid::new(canvas, |pixel| (patches[pixel], labels[pixel], near[pixel]));
+    let runs = || kinds.values.chunk_by(PartialEq::eq).map(|run| (run[0], run.len()));
     let mut counts = BTreeMap::<u32, BTreeMap<u32, [usize; 2]>>::new();
-    for pixel in pixels(canvas) {
-        counts.entry(patches[pixel]).or_default().entry(labels[pixel]).or_default()
-            [usize::from(near[pixel])] += 1;
+    for ((patch, label, is_near), length) in runs() {
+        counts.entry(patch).or_default().entry(label).or_default()[usize::from(is_near)] += length;
     }
-    let is_fringe = |pixel| {
-        let of_patch = &counts[&patches[pixel]];
-        let [far, near] = of_patch[&labels[pixel]];
-        FRINGE * far < near && of_patch.values().any(|other| other[0] > far)
-    };
-    let is_sure = |pixel| !near[pixel] && !is_fringe(pixel);
-    let reached = spread(canvas, 4 * slack, is_sure, |a, b| patches[a] == patches[b]);
+    let mut is_sure = Grid { window: canvas, values: Vec::with_capacity(canvas.area()) };
+    for ((patch, label, is_near), length) in runs() {
+        let [far, near] = counts[&patch][&label];
+        let is_fringe = FRINGE * far < near && counts[&patch].values().any(|other| other[0] > far);
+        is_sure.values.extend(repeat_n(!is_near && !is_fringe, length));
+    }
+    let reached =
+        spread(canvas, 4 * slack, |pixel| is_sure[pixel], |a, b| patches[a] == patches[b]);
     // What is left lies wholly along a border, as an outline does.
     let mut votes = BTreeMap::<u32, BTreeMap<u32, usize>>::new();
     for pixel in pixels(canvas).filter(|&pixel| reached[pixel].is_none()) {

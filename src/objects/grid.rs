@@ -51,8 +51,38 @@ pub(super) fn window_of(
 }
 
 impl<T: Copy> Grid<T> {
-    pub fn new(window: Window, value: impl FnMut(Pixel) -> T) -> Self {
-        Self { window, values: pixels(window).map(value).collect() }
+    pub fn new(window: Window, mut value: impl FnMut(Pixel) -> T) -> Self {
+        let mut values = Vec::with_capacity(window.area());
+        for y in window.y0..window.y1 {
+            checkpoint();
+            values.extend((window.x0..window.x1).map(|x| value((x, y))));
+        }
+        Self { window, values }
+    }
+
+    /// Combines each value with those before and after it, `step` apart in lines of this `length`. At
+    /// the end of a line, it stands in for the one that is missing.
+    fn mixed(&self, length: usize, step: usize, mix: impl Fn([T; 3]) -> T) -> Self {
+        let mut values = Vec::with_capacity(self.values.len());
+        for line in self.values.chunks(length.max(1)) {
+            checkpoint();
+            let (first, last) = (&line[..step], &line[length - step..]);
+            let [before, after] = [[first, &line[..length - step]], [&line[step..], last]]
+                .map(|parts| parts.concat());
+            values
+                .extend(before.into_iter().zip(line).zip(after).map(|((a, &b), c)| mix([a, b, c])));
+        }
+        Self { window: self.window, values }
+    }
+
+    /// Combines each value with those to its left and right.
+    pub fn across(&self, mix: impl Fn([T; 3]) -> T) -> Self {
+        self.mixed(self.window.width(), 1, mix)
+    }
+
+    /// The same with those above and below.
+    pub fn down(&self, mix: impl Fn([T; 3]) -> T) -> Self {
+        self.mixed(self.values.len(), self.window.width(), mix)
     }
 
     pub fn get(&self, (x, y): Pixel) -> Option<T> {
@@ -92,9 +122,11 @@ pub(super) fn spread(
 ) -> Grid<Option<Reach>> {
     let own = |(x, y): Pixel| Reach { source: [x as u16, y as u16], steps: 0 };
     let mut reached = Grid::new(window, |pixel| is_source(pixel).then(|| own(pixel)));
-    let is_open = |pixel| matches!(reached.get(pixel), Some(None));
-    let is_front = |&pixel: &Pixel| !is_open(pixel) && around(pixel, 1).into_iter().any(is_open);
-    let mut front = Vec::from_iter(pixels(window).filter(is_front));
+    let near_open = grown(window, 1, |pixel| reached[pixel].is_none());
+    let mut front = Vec::new();
+    pixels(window)
+        .filter(|&pixel| near_open[pixel] && reached[pixel].is_some())
+        .for_each(|pixel| front.push(pixel));
     for steps in 1..=most {
         if front.is_empty() {
             break;
@@ -115,6 +147,10 @@ pub(super) fn spread(
 
 /// The pixels within `steps` of those that `is_inside` takes.
 pub(super) fn grown(window: Window, steps: u16, is_inside: impl Fn(Pixel) -> bool) -> Grid<bool> {
-    let reached = spread(window, steps, is_inside, |_, _| true);
-    Grid { window, values: reached.values.iter().map(Option::is_some).collect() }
+    let any = |[a, b, c]: [bool; 3]| a | b | c;
+    (0..steps).fold(Grid::new(window, is_inside), |grid, _| {
+        let mut grown = grid.across(any);
+        grown.values.iter_mut().zip(grid.down(any).values).for_each(|(own, other)| *own |= other);
+        grown
+    })
 }

@@ -55,14 +55,18 @@ pub(crate) fn separate(job: &Job, shapes: &[Shape], masks: &[Mask], kind: Kind) 
     // Squares are cut exactly, and parts that grew into each other could not be joined again.
     let (sources, parts) = if kind == Kind::PixelArt { whole(shapes) } else { in_parts(shapes) };
     let Rendering { image, owners } = job.backend.render(&parts);
-    let masks = that_pay(job, &image, &owners, masks);
-    if masks.is_empty() {
-        return Vec::new();
-    }
-    let (masks, labels) = by_depth(job.bitmap, &owners, masks);
+    let labels = divide(job.bitmap, &owners, &Vec::from_iter(masks));
+    let paying = that_pay(job, &image, &labels, masks);
+    let labels = match paying.len() {
+        0 => return Vec::new(),
+        count if count == masks.len() => labels,
+        _ => divide(job.bitmap, &owners, &paying),
+    };
+    let (masks, labels) = by_depth(labels, &owners, paying);
     let map = Map { job, kind, parts: &parts, owners: &owners, labels: &labels };
-    let mut homes =
-        Vec::from_par_iter((0..parts.len() as u32).into_par_iter().map(|part| map.homes(part)));
+    let mut homes = Vec::from_par_iter(
+        (0..parts.len() as u32).into_par_iter().with_max_len(1).map(|part| map.homes(part)),
+    );
     homes[..job.fixed()].iter_mut().for_each(|canvas| canvas.push(GROUND));
     let mut pieces = pieces(&map, &sources, &homes, masks.len());
     settle::settle(job, &mut pieces, kind);
@@ -100,23 +104,24 @@ fn whole(shapes: &[Shape]) -> (Vec<usize>, Vec<Shape>) {
     shapes.iter().cloned().enumerate().unzip()
 }
 
-/// The masks that lower the objective: the best ones, if there are not paths enough for all.
-fn that_pay<'a>(job: &Job, drawn: &Bitmap, owners: &Labels, masks: &'a [Mask]) -> Vec<&'a Mask> {
-    let labels = divide(job.bitmap, owners, &Vec::from_iter(masks));
-    let members = members(&labels, 1 + masks.len());
-    let profits = members[1..].par_iter().map(|own| profit(job, drawn, &labels, own));
-    let mut best = Vec::from_par_iter(profits.zip(masks).filter(|(profit, _)| *profit > 0.0));
-    best.sort_by(|a, b| b.0.total_cmp(&a.0));
-    best.into_iter().take(job.max_paths - job.fixed()).map(|(_, mask)| mask).collect()
+/// The masks that lower the objective, in their order: the best ones, if there are not paths enough
+/// for all.
+fn that_pay<'a>(job: &Job, drawn: &Bitmap, labels: &Grid<u32>, masks: &'a [Mask]) -> Vec<&'a Mask> {
+    let members = members(labels, 1 + masks.len());
+    let profits = members[1..].par_iter().map(|own| profit(job, drawn, labels, own));
+    let mut best = Vec::from_par_iter(profits.enumerate().filter(|(_, profit)| *profit > 0.0));
+    best.sort_by(|a, b| b.1.total_cmp(&a.1));
+    best.truncate(job.max_paths - job.fixed());
+    best.sort_by_key(|&(index, _)| index);
+    best.into_iter().map(|(index, _)| &masks[index]).collect()
 }
 
 /// The masks in the order in which the drawing stacks their objects, and their labels.
 fn by_depth<'a>(
-    picture: &Bitmap,
+    mut labels: Grid<u32>,
     owners: &Labels,
     masks: Vec<&'a Mask>,
 ) -> (Vec<&'a Mask>, Grid<u32>) {
-    let mut labels = divide(picture, owners, &masks);
     let members = members(&labels, 1 + masks.len());
     let mut order = Vec::from_iter(masks.into_iter().zip(&members[1..]));
     order.sort_by_cached_key(|(_, own)| {
@@ -162,7 +167,7 @@ fn pieces(map: &Map, sources: &[usize], homes: &[Vec<u32>], objects: usize) -> V
                 change: Change::Grown,
             }));
         }
-        pieces.par_extend(own.par_iter().map(|&index| {
+        pieces.par_extend(own.par_iter().with_max_len(1).map(|&index| {
             let is_canvas = label == GROUND && (index as usize) < job.fixed();
             let reshaped = if is_canvas { None } else { map.reshaped(index, &layer) };
             let part = &parts[index as usize];

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::Kind;
 use super::division::GROUND;
 use super::grid::{Grid, Pixel, around, pixels, spread, window_of};
@@ -47,13 +49,15 @@ pub(super) fn peel(
     sources(heirs, &own, areas, parts).into_iter().for_each(|pixel| is_source[pixel] = true);
     let ramps = Vec::from_iter(parts.iter().map(|part| part.paint.ramp()));
     let drift = |from: Pixel, (x, y): Pixel| {
-        let ramp = ramps.get(heirs[from].owner as usize).filter(|_| kind == Kind::Photograph);
+        let ramp = ramps.get(heirs[from].owner as usize);
         ramp.map_or(0.0, |ramp| (ramp.at(x, y) - ramp.at(from.0, from.1)).norm_squared())
     };
-    let reaches = DRIFTS.map(|most| {
-        let may_reach = |from, to| heirs[to].label == label && drift(from, to) < most;
+    let drifts = if kind == Kind::Photograph { &DRIFTS[..] } else { &DRIFTS[DRIFTS.len() - 1..] };
+    let reaches = Vec::from_par_iter(drifts.par_iter().map(|&most| {
+        let may_reach =
+            |from, to| heirs[to].label == label && (most.is_infinite() || drift(from, to) < most);
         spread(window, u16::MAX, |pixel| is_source[pixel], may_reach)
-    });
+    }));
     for pixel in own {
         heirs[pixel] = match reaches.iter().find_map(|reached| reached[pixel]) {
             Some(reach) => {

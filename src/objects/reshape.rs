@@ -137,14 +137,14 @@ impl Map<'_> {
 
     fn refilled(&self, index: u32, layer: &Peeled) -> Option<(Vec<Contour>, Change)> {
         let (part, Peeled { label, heirs, gains }) = (&self.parts[index as usize], layer);
-        let gain = window_of(gains.get(&index).into_iter().flatten().copied(), 0.0, heirs.window);
+        let gained = gains.get(&index).map_or_default(Vec::as_slice);
+        let gain = window_of(gained.iter().copied(), 0.0, heirs.window);
         let bounds = gain.map_or(part.bounds(), |gain| gain.rect().union(part.bounds()));
         let window = self.window(bounds);
         if pixels(window).all(|pixel| self.labels[pixel] == *label) {
             return None;
         }
         let coverage = coverage(part, window);
-        let count = |is: &dyn Fn(Pixel) -> bool| pixels(window).filter(|&pixel| is(pixel)).count();
         let shows = |pixel| coverage.get(pixel) >= Some(INSIDE) && !self.hides(index, pixel);
         let is_covered = |pixel| self.labels[pixel] > *label && self.is_sealed(pixel);
         let is_own = |pixel| self.labels[pixel] == *label;
@@ -152,19 +152,22 @@ impl Map<'_> {
             is_covered(pixel) && (heirs[pixel].label, heirs[pixel].owner) == (*label, index)
         };
 
+        let (mut spills, mut foreign, mut lent, mut kept) = (0, 0, 0, 0);
+        pixels(window).filter(|&pixel| coverage[pixel] >= INSIDE).for_each(|pixel| {
+            let (shows, is_own, is_covered) = (shows(pixel), is_own(pixel), is_covered(pixel));
+            spills += usize::from(coverage[pixel] >= WELL_INSIDE && !is_own && !is_covered);
+            foreign += usize::from(shows && is_covered && !inherits(pixel));
+            lent += usize::from(shows && is_covered);
+            kept += usize::from(shows && is_own);
+        });
         let fewest = self.fewest(part);
-        let spills =
-            count(&|pixel| coverage[pixel] >= WELL_INSIDE && !is_own(pixel) && !is_covered(pixel));
-        let foreign = count(&|pixel| shows(pixel) && is_covered(pixel) && !inherits(pixel));
-        let lent = count(&|pixel| shows(pixel) && is_covered(pixel));
-        let is_foreign = self.kind == Kind::PixelArt
-            || lent as f64 > FOREIGN * count(&|pixel| shows(pixel) && is_own(pixel)) as f64;
+        let is_foreign = self.kind == Kind::PixelArt || lent as f64 > FOREIGN * kept as f64;
         let is_cut = spills >= fewest || (foreign >= fewest && is_foreign);
-        let is_telling = |pixel| {
+        let telling = gained.iter().copied().filter(|&pixel| {
             inherits(pixel) && (self.kind != Kind::Drawing || heirs[pixel].depth <= BRIDGED)
-        };
-        let lacking = count(&|pixel| is_telling(pixel) && coverage[pixel] < INSIDE);
-        let grows = lacking >= fewest && lacking as f64 > LACKING * count(&is_telling) as f64;
+        });
+        let lacking = telling.clone().filter(|&pixel| coverage[pixel] < INSIDE).count();
+        let grows = lacking >= fewest && lacking as f64 > LACKING * telling.count() as f64;
         if !is_cut && !grows {
             return None;
         }
@@ -178,13 +181,19 @@ impl Map<'_> {
             false => is_own(pixel) && !(at_rim[pixel] && self.hides(index, pixel)),
         };
         // Only near a cut does the mask draw the outline. The part's own is more exact.
-        let near_cut = grown(window, 1, |pixel| coverage[pixel] >= INSIDE && !is_allowed(pixel));
-        let lost = self.smoothed(window, |pixel| near_cut[pixel] && !is_allowed(pixel));
-        let near_gain = grown(window, UNDERLAP, |pixel| grows && inherits(pixel));
-        let gained = self.smoothed(window, |pixel| {
-            let is_joint = is_own(pixel) && (shows(pixel) || self.hides(index, pixel));
-            near_gain[pixel] && (is_covered(pixel) || is_joint)
-        });
+        let lost = || {
+            let near_cut =
+                grown(window, 1, |pixel| coverage[pixel] >= INSIDE && !is_allowed(pixel));
+            self.smoothed(window, |pixel| near_cut[pixel] && !is_allowed(pixel))
+        };
+        let gained = || {
+            let near_gain = grown(window, UNDERLAP, |pixel| grows && inherits(pixel));
+            let is_joint = |pixel| is_own(pixel) && (shows(pixel) || self.hides(index, pixel));
+            self.smoothed(window, |pixel| {
+                near_gain[pixel] && (is_covered(pixel) || is_joint(pixel))
+            })
+        };
+        let (lost, gained) = rayon::join(lost, gained);
         let matte = Grid::new(window, |pixel| {
             coverage[pixel].min(u8::MAX - lost[pixel]).max(gained[pixel])
         });
@@ -218,13 +227,8 @@ impl Map<'_> {
         if self.kind == Kind::PixelArt {
             return hard;
         }
-        let blurred = |grid: Grid<u8>, (dx, dy): Pixel| {
-            Grid::new(window, |(x, y)| {
-                let sides = [(x - dx, y - dy), (x + dx, y + dy), (x, y), (x, y)];
-                let levels = sides.map(|pixel| u16::from(grid.get(pixel).unwrap_or(grid[(x, y)])));
-                (levels.iter().sum::<u16>() / 4) as u8
-            })
-        };
-        [(1, 0), (0, 1)].into_iter().fold(hard, blurred)
+        let blur =
+            |[a, b, c]: [u8; 3]| ((u16::from(a) + 2 * u16::from(b) + u16::from(c)) / 4) as u8;
+        hard.across(blur).down(blur)
     }
 }

@@ -2,11 +2,12 @@
 
 use rand::rngs::StdRng;
 
-use super::proposals::regions_at;
+use super::proposals::{TRIAL_SWEEPS, regions_at};
 use super::run::{Drawing, Run};
 use super::{complete, complete_over};
 use crate::Strokes;
 use crate::control::checkpoint;
+use crate::effort::Effort;
 use crate::job::Job;
 use crate::propose::hierarchy::{Hierarchy, Thresholds};
 use crate::scene::Shape;
@@ -22,7 +23,7 @@ pub(super) fn in_levels(run: &Run, job: &Job, shapes: Vec<Shape>, rng: &mut StdR
     let Some(levels) = run.options.levels else { return complete(run, job, shapes, rng) };
     let is_rich = job.background && !job.prices.is_drawing() && run.effort.regions.is_some();
     let (drawing, sizes) = if is_rich && levels > 1 && job.strokes != Strokes::Always {
-        painted_over(run, job, &counts(shapes.len(), levels), rng)
+        painted_over(run, job, &counts(shapes.len(), levels), shapes, rng)
     } else {
         sorted(job, complete(run, job, shapes, rng), levels)
     };
@@ -38,21 +39,41 @@ fn counts(paths: usize, levels: usize) -> Vec<usize> {
     (0..levels).rev().map(|above| count(above) as usize).collect()
 }
 
-/// A photograph has no true shapes, so each level is a poster of its own over the one before.
-fn painted_over(run: &Run, job: &Job, counts: &[usize], rng: &mut StdRng) -> (Drawing, Vec<usize>) {
+/// A photograph has no true shapes, so each level is a poster of its own over the one before. The
+/// `finest` shapes make the last, if there is room for them.
+fn painted_over(
+    run: &Run,
+    job: &Job,
+    counts: &[usize],
+    mut finest: Vec<Shape>,
+    rng: &mut StdRng,
+) -> (Drawing, Vec<usize>) {
     let (hierarchy, run) = (Hierarchy::new(job), &run.for_parts());
     let job = &Job { strokes: Strokes::Never, ..*job };
     let cut = |job: &Job| regions_at(job, &hierarchy, Thresholds::START);
     let first = &Job { max_paths: counts[0], ..*job };
-    let mut drawing = complete(run, first, cut(first), rng);
+    // The next level adds what a lower one lacks, so only the last needs a layer of contours.
+    let lower =
+        &Run::new(run.options, Effort { layers: 0, ..run.effort }, run.backends, run.control);
+    let mut drawing = complete(lower, first, cut(first), rng);
     let mut sizes = vec![drawing.shapes.len()];
     for (level, &count) in counts.iter().enumerate().skip(1) {
-        let max_paths = if level + 1 == counts.len() { job.max_paths } else { count };
+        let is_last = level + 1 == counts.len();
+        let (run, max_paths) = if is_last { (run, job.max_paths) } else { (lower, count) };
         let room = max_paths.saturating_sub(drawing.shapes.len());
         if room > 0 {
-            let shapes = cut(&Job { max_paths: room, background: false, ..*job });
-            let upper =
-                complete_over(run, &Job { max_paths: room, ..*job }, &drawing.shapes, shapes, rng);
+            let (shapes, sweeps) = match is_last && finest.len() <= room {
+                true => (finest.split_off(job.fixed()), 0),
+                false => (cut(&Job { max_paths: room, background: false, ..*job }), TRIAL_SWEEPS),
+            };
+            let upper = complete_over(
+                run,
+                &Job { max_paths: room, ..*job },
+                &drawing.shapes,
+                shapes,
+                sweeps,
+                rng,
+            );
             sizes.push(upper.shapes.len());
             drawing.shapes.extend(upper.shapes);
             drawing.decimals = drawing.decimals.max(upper.decimals);

@@ -128,16 +128,17 @@ fn begin<T>(
     }
 }
 
-/// Completes those of the `shapes` that improve a finished `base`, on top of it.
+/// Completes those of the `shapes` that, after some `sweeps`, improve a finished `base`, on top of it.
 fn complete_over(
     run: &Run,
     job: &Job,
     base: &[Shape],
     mut shapes: Vec<Shape>,
+    sweeps: usize,
     rng: &mut StdRng,
 ) -> Drawing {
     let job = &Job { backend: &Over { base, backend: job.backend }, background: false, ..*job };
-    polish(job, &mut shapes, TRIAL_SWEEPS);
+    polish(job, &mut shapes, sweeps);
     complete(run, job, shapes, rng)
 }
 

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::levels::in_levels;
 use super::pictures::Picture;
-use super::proposals::regions_at;
+use super::proposals::{TRIAL_SWEEPS, regions_at};
 use super::run::{Drawing, Run};
 use super::{begin, budget, complete_over};
 use crate::bitmap::{Bitmap, Window};
@@ -134,7 +134,7 @@ fn tile_details(run: &Run, whole: &Job, base: &[Shape], tile: Rect) -> Vec<Shape
         let mut shapes = regions_at(cut, &Hierarchy::new(cut), Thresholds::START);
         shapes.retain(is_own);
         let rng = &mut StdRng::seed_from_u64(run.options.seed);
-        let details = complete_over(run, job, &base, shapes, rng).shapes;
+        let details = complete_over(run, job, &base, shapes, TRIAL_SWEEPS, rng).shapes;
         let is_inside = |shape: &&Shape| tile.overlaps(outwards * shape.bounds());
         details.iter().filter(is_inside).map(|shape| shape.placed(outwards)).collect()
     })

@@ -9,7 +9,7 @@ use tiff::{TiffError, TiffResult};
 
 use super::{Fault, Source, inks, resolution};
 use crate::bitmap::profile::ToSrgb;
-use crate::bitmap::{Bitmap, premultiplied};
+use crate::bitmap::{Bitmap, premultiplied, zeroed};
 
 /// The values of `ExtraSamples` for an alpha that the colours are multiplied by, and for none.
 const ASSOCIATED: u16 = 1;
@@ -54,7 +54,7 @@ pub(super) fn read(source: &mut dyn Source) -> Result<(Bitmap, Orientation), Fau
         _ => Samples::read(decoder, bits)?,
     };
     let to_srgb = profile.as_deref().and_then(ToSrgb::new);
-    let mut pixels = vec![[0; 4]; width * height];
+    let mut pixels = zeroed(width * height);
     for (y, row) in pixels.chunks_mut(width).enumerate() {
         let level = |x: usize, channel: usize| samples.level(x, y, channel);
         for (x, pixel) in row.iter_mut().enumerate() {
@@ -149,10 +149,11 @@ impl Samples {
         Ok(Self { buffer, bits, strides })
     }
 
-    #[inline]
+    #[inline(always)]
     fn level(&self, x: usize, y: usize, channel: usize) -> u8 {
         let at = y * self.strides[0] + x * self.strides[1] + channel * self.strides[2];
         match &self.buffer {
+            DecodingResult::U8(bytes) if self.bits == 8 => bytes[at / 8],
             DecodingResult::U8(bytes) => {
                 let most = u8::MAX >> (8 - self.bits);
                 (bytes[at / 8] >> (8 - self.bits - at % 8) & most) * (u8::MAX / most)

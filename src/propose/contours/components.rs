@@ -13,17 +13,19 @@ pub(super) struct Component {
 }
 
 /// Of runs in reading order. Pixels that share a corner are connected.
-pub(super) fn components(runs: &[(Span, u16)], size: impl Fn(Span) -> f32) -> Vec<Component> {
-    let patches = Span::patches(runs, |_, _| true);
-    let mut components = Vec::new();
-    for (step, (&(span, level), number)) in runs.iter().zip(patches).enumerate() {
-        checkpoint_at(step);
-        if number as usize == components.len() {
-            components.push(Component { first: span, level, size: 0.0 });
-        }
-        components[number as usize].size += size(span);
-    }
-    components
+pub(super) fn components(runs: &[(Span, u16)], size: impl Fn(Span) -> f32) -> impl Iterator<Item = Component> {
+let patches = Span::patches(runs, |_, _| true);
+// By number: the first run, and the size.
+let mut sums = vec![(0, 0.0); patches.iter().max().map_or(0, |&last| last as usize + 1)];
+for (index, (&(span, _), number)) in runs.iter().zip(patches).enumerate().rev() {
+    checkpoint_at(index);
+    let sum = &mut sums[number as usize];
+    *sum = (index as u32, sum.1 + size(span));
+}
+sums.into_iter().map(|(first, size)| {
+    let (first, level) = runs[first as usize];
+    Component { first, level, size }
+})
 }
 
 #[cfg(test)]
@@ -36,9 +38,8 @@ mod tests {
         let runs = rows.flat_map(|(row, y)| Span::runs(row.as_bytes(), 3, y));
         let runs =
             runs.map(|(span, digit)| (span, u16::from(digit - b'0'))).filter(|run| run.1 > 0);
-        let found = components(&Vec::from_iter(runs), |span| span.len() as f32);
-        let summary: Vec<_> =
-            found.iter().map(|part| (part.first.x0, part.first.y, part.level, part.size)).collect();
+        let runs = Vec::from_iter(runs);
+let summary: Vec<_> = components(&runs, |span| span.len() as f32).map(|part| (part.first.x0, part.first.y, part.level, part.size)).collect();
         assert_eq!(summary, [(3, 7, 1, 5.0), (7, 7, 2, 4.0), (7, 10, 1, 1.0)]);
     }
 }

@@ -85,8 +85,8 @@ impl Difference {
             below += count;
         }
         let (size, height) = (kernel.unsigned_abs() as usize, self.distances.len() / self.width);
-        let runs =
-            Vec::from_par_iter((0..self.peaks.len()).into_par_iter().flat_map_iter(|band| {
+        let bands =
+            Vec::from_par_iter((0..self.peaks.len()).into_par_iter().with_max_len(1).map(|band| {
                 checkpoint();
                 let tiles = Vec::from_iter(self.windows(band, least, kernel).map(|window| {
                     let mut values = Vec::with_capacity(window.area());
@@ -105,16 +105,20 @@ impl Difference {
                     }
                     tile
                 }));
-                let mut runs = Vec::new();
+                let mut runs =
+                    Vec::with_capacity(tiles.iter().map(|tile| tile.window.width()).sum());
                 for y in (band * BAND_ROWS..height).take(BAND_ROWS).map(|y| y as i32) {
                     for Tile { window, values } in &tiles {
                         let row =
                             &values[(y - window.y0) as usize * window.width()..][..window.width()];
-                        runs.extend(Span::runs(row, window.x0, y).filter(|&(_, level)| level > 0));
+                        Span::runs(row, window.x0, y)
+                            .filter(|&(_, level)| level > 0)
+                            .for_each(|run| runs.push(run));
                     }
                 }
                 runs
             }));
+        let runs = bands.concat();
         let rows =
             (0..=height as i32).map(|y| runs.partition_point(|(span, _)| span.y < y)).collect();
         Some(Levels { runs, rows })

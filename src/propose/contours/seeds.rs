@@ -19,7 +19,7 @@ pub(crate) fn seeds(target: &Bitmap, drawn: &Bitmap, count: usize) -> Vec<(i32, 
     let at =
         |threshold| difference.levels(Parameters { threshold, quantiles: QUANTILES, kernel: 0 });
     let Some(levels) = THRESHOLDS.into_iter().find_map(at) else { return Vec::new() };
-    let mut regions = components(&levels.runs, |span| span.len() as f32);
+    let mut regions = Vec::from_iter(components(&levels.runs, |span| span.len() as f32));
     regions.sort_by_key(|region| Reverse(region.size as usize));
     regions.into_iter().take(count).map(|region| middle(&levels, region)).collect()
 }
