@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::control::checkpoint;
 use crate::job::Job;
 use crate::outline::{Evidence, Mark, outwards};
-use crate::raster::SegmentTerms;
+use crate::raster::{Pull, SegmentTerms, Spring};
 use crate::refine;
 use crate::scene::{Contour, Segment, Shape, rough_length, turn};
 
@@ -156,12 +156,15 @@ impl Bend {
         let ends = [self.line.cubic(0), self.line.cubic(nodes - 1)];
         let is_smooth = [0, nodes].map(|end| std::mem::take(&mut self.line.segments[end].smooth));
         let pin = PIN * self.marks.iter().map(|(_, mark)| mark.weight).sum::<f32>();
+        let mut pulls = Vec::from_iter((0..=nodes).map(|_| Vec::with_capacity(self.marks.len())));
         for _ in 0..steps {
-            let mut terms = vec![SegmentTerms::default(); nodes + 1];
+            pulls.iter_mut().for_each(Vec::clear);
             self.project(|index, t, normal, weight, away| {
-                let weight = weight * (SEEN / away.abs()).min(1.0);
-                terms[index].add_spring_at(t as f32, normal, weight, weight * away);
+                let stiffness = weight * (SEEN / away.abs()).min(1.0);
+                let spring = Spring { stiffness, pull: stiffness * away };
+                pulls[index].push(Pull { t: t as f32, normal, spring });
             });
+            let mut terms = Vec::from_iter(pulls.iter().map(|pulls| SegmentTerms::of(pulls)));
             for (end, (index, node, handle)) in
                 [(0, 0, 1), (nodes - 1, 3, 2)].into_iter().enumerate()
             {
@@ -170,9 +173,12 @@ impl Bend {
                 let across = outwards(was[handle] - was[node]);
                 let holds = [(node, across), (node, across.turn_90()), (handle, across)];
                 for (point, axis) in holds.into_iter().take(2 + usize::from(is_smooth[end])) {
-                    let only = std::array::from_fn(|coordinate| f32::from(coordinate / 2 == point));
                     let away = axis.dot(was[point] - is[point]) as f32;
-                    terms[index].add_spring(only, [axis.x as f32, axis.y as f32], pin, pin * away);
+                    terms[index].hold(
+                        point,
+                        [axis.x as f32, axis.y as f32],
+                        Spring { stiffness: pin, pull: pin * away },
+                    );
                 }
             }
             refine::move_contour(job, &mut self.line, &terms, DAMPING);

@@ -12,10 +12,11 @@ const LARGEST_QUARTER: f64 = 200.0;
 
 /// A number in units of 10⁻ᵈᵉᶜⁱᵐᵃˡˢ, with no leading or trailing zeros.
 fn number(units: i64, decimals: u32) -> String {
-    let text = from_units(units, decimals).to_string();
-    match text.split_once("0.") {
-        Some((sign @ ("" | "-"), fraction)) => format!("{sign}.{fraction}"),
-        _ => text,
+    let mut text = format!("{:01$}", units.unsigned_abs(), decimals as usize);
+    text.insert(text.len() - decimals as usize, '.');
+    match text.trim_end_matches('0').trim_end_matches('.').trim_start_matches('0') {
+        "" => "0".into(),
+        digits => [if units < 0 { "-" } else { "" }, digits].concat(),
     }
 }
 

@@ -14,6 +14,7 @@ mod choice;
 mod cpu;
 mod cuda;
 mod over;
+mod springs;
 mod strokes;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,7 @@ pub(crate) use choice::Backends;
 pub use choice::devices;
 pub(crate) use cpu::Cpu;
 pub(crate) use over::Over;
+pub(crate) use springs::Pull;
 pub(crate) use strokes::Stroking;
 
 /// How far a chord may lie from its cubic, in px: well under what 8-bit anti-aliasing can show.
@@ -146,34 +148,7 @@ impl SegmentTerms {
         0.5 * f64::from(same_axis.sum::<f32>())
     }
 
-    /// Adds a spring along the unit `normal` at the place `t` of the cubic. `stiffness` and `pull`
-    /// are as in [`Edge`].
-    #[inline(always)]
-    pub fn add_spring_at(&mut self, t: f32, normal: [f32; 2], stiffness: f32, pull: f32) {
-        // Each Bernstein polynomial is a product of three factors, each of them t or 1 − t.
-        let factor = |i: usize, rising_from: usize| {
-            let [slope, start] = if i / 2 >= rising_from { [1.0, 0.0] } else { [-1.0, 1.0] };
-            slope * t + start
-        };
-        let weight =
-            |i: usize| [1.0, 3.0, 3.0, 1.0][i / 2] * factor(i, 1) * factor(i, 2) * factor(i, 3);
-        self.add_spring(std::array::from_fn(weight), normal, stiffness, pull);
-    }
-
-    /// The same at the point where the coordinates of the control points have these weights.
-    #[inline(always)]
-    pub fn add_spring(&mut self, weights: [f32; 8], normal: [f32; 2], stiffness: f32, pull: f32) {
-        let row: [f32; 8] = std::array::from_fn(|i| weights[i] * normal[i % 2]);
-        for (sum, factor) in self.gradient.iter_mut().zip(row) {
-            *sum -= 2.0 * pull * factor;
-        }
-        for (sums, factor) in self.block.iter_mut().zip(row) {
-            let scale = 2.0 * stiffness * factor;
-            *sums = std::array::from_fn(|j| sums[j] + scale * row[j]);
-        }
-    }
-
-    fn add(&mut self, other: &Self) {
+    pub fn add(&mut self, other: &Self) {
         let sums = self.gradient.iter_mut().chain(self.block.as_flattened_mut());
         sums.zip(other.gradient.iter().chain(other.block.as_flattened()))
             .for_each(|(sum, more)| *sum += more);

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use kurbo::{CubicBez, ParamCurve, Point};
 use nalgebra::{SMatrix, SVector};
+use rayon::prelude::*;
 
-use super::{Backend, Evaluation, Rendering, Request, SegmentTerms, by_shape, coordinates};
+use super::{Backend, Evaluation, Rendering, Request, SegmentTerms, Spring, by_shape, coordinates};
 use crate::scene::{Shape, Source};
 
 /// Hands a back end the outline of each stroke, and carries its terms back to the centre line and the
@@ -19,35 +20,22 @@ impl Backend for Stroking<'_> {
         if sources.is_empty() {
             return evaluation;
         }
-        let (mut segments, mut sources) = (Vec::new(), sources.iter());
+        let drawn = by_shape(&filled, &evaluation.segments);
+        let all = (shapes, &*filled, &drawn, &sources, &mut evaluation.shapes).into_par_iter();
+        let carried = Vec::from_par_iter(all.map(|(shape, filled, terms, sources, own)| {
+            Some(carried_back(shape, shape.stroke?.width, filled, terms, sources, &mut own.width))
+        }));
+        let mut segments = Vec::with_capacity(evaluation.segments.len());
         // For each segment that was drawn: the one that it stands for, and which stretch of that.
         let mut origins = Vec::new();
-        for (index, terms) in by_shape(&filled, &evaluation.segments).into_iter().enumerate() {
-            let Some(stroke) = shapes[index].stroke else {
-                origins.extend((segments.len()..).take(terms.len()).map(|own| (own, None)));
-                segments.extend(terms);
-                continue;
-            };
-            let (first, lines) = (segments.len(), Vec::from_iter(shapes[index].cubics()));
-            segments.resize(first + lines.len(), SegmentTerms::default());
-            for ((terms, side), source) in
-                terms.iter().zip(filled[index].cubics()).zip(&mut sources)
-            {
-                let (block, gradient) =
-                    (SMatrix::<f32, 8, 8>::from(terms.block), SVector::from(terms.gradient));
-                let jacobian = jacobian(source);
-                origins.push((first + source.segment, Some(&source.t)));
-                segments[first + source.segment].add(&SegmentTerms {
-                    gradient: jacobian.tr_mul(&gradient).into(),
-                    block: jacobian.tr_mul(&(block * jacobian)).into(),
-                });
-                let centre = lines[source.segment].subsegment(source.t.clone());
-                let widening =
-                    ((coordinates(side) - coordinates(centre)) / stroke.width).cast::<f32>();
-                let own = &mut evaluation.shapes[index].width;
-                own.pull -= 0.5 * gradient.dot(&widening);
-                own.stiffness += 0.5 * widening.dot(&(block * widening));
+        for ((drawn, carried), sources) in drawn.into_iter().zip(&carried).zip(&sources) {
+            let first = segments.len();
+            match carried {
+                Some(_) => origins
+                    .extend(sources.iter().map(|source| (first + source.segment, Some(&source.t)))),
+                None => origins.extend((first..).take(drawn.len()).map(|own| (own, None))),
             }
+            segments.extend_from_slice(carried.as_deref().unwrap_or(drawn));
         }
         evaluation.edges.retain_mut(|edge| {
             let (segment, stretch) = origins[edge.segment as usize];
@@ -66,19 +54,49 @@ impl Backend for Stroking<'_> {
     }
 }
 
-/// The same picture in fills, and the source of every segment that stands for a stroke.
-fn outlines(shapes: &[Shape]) -> (Cow<'_, [Shape]>, Vec<Source>) {
-    let (mut filled, mut sources) = (Cow::from(shapes), Vec::new());
-    for (index, shape) in shapes.iter().enumerate() {
-        let Some(stroke) = shape.stroke else { continue };
-        let (mut contours, mut first) = (Vec::new(), 0);
+/// The same picture in fills. If it has strokes, also the sources of each shape's segments.
+fn outlines(shapes: &[Shape]) -> (Cow<'_, [Shape]>, Vec<Vec<Source>>) {
+    if shapes.iter().all(|shape| shape.stroke.is_none()) {
+        return (shapes.into(), Vec::new());
+    }
+    let outline = |shape: &Shape| {
+        let Some(stroke) = shape.stroke else { return (shape.clone(), Vec::new()) };
+        let (mut contours, mut sources, mut first) = (Vec::new(), Vec::new(), 0);
         for line in &shape.contours {
             contours.extend(stroke.outline(line, first, &mut sources));
             first += line.segments.len();
         }
-        filled.to_mut()[index] = Shape::filled(contours, shape.paint);
+        (Shape::filled(contours, shape.paint), sources)
+    };
+    let (filled, sources): (Vec<_>, _) = shapes.par_iter().map(outline).unzip();
+    (filled.into(), sources)
+}
+
+/// The terms of a stroke's centre lines from those of its outline. Adds those of its `width` to `spring`.
+fn carried_back(
+    stroke: &Shape,
+    width: f64,
+    filled: &Shape,
+    terms: &[SegmentTerms],
+    sources: &[Source],
+    spring: &mut Spring,
+) -> Vec<SegmentTerms> {
+    let lines = Vec::from_iter(stroke.cubics());
+    let mut segments = vec![SegmentTerms::default(); lines.len()];
+    for ((terms, side), source) in terms.iter().zip(filled.cubics()).zip(sources) {
+        let (block, gradient) =
+            (SMatrix::<f32, 8, 8>::from(terms.block), SVector::from(terms.gradient));
+        let jacobian = jacobian(source);
+        segments[source.segment].add(&SegmentTerms {
+            gradient: jacobian.tr_mul(&gradient).into(),
+            block: jacobian.tr_mul(&(block * jacobian)).into(),
+        });
+        let centre = lines[source.segment].subsegment(source.t.clone());
+        let widening = ((coordinates(side) - coordinates(centre)) / width).cast::<f32>();
+        spring.pull -= 0.5 * gradient.dot(&widening);
+        spring.stiffness += 0.5 * widening.dot(&(block * widening));
     }
-    (filled, sources)
+    segments
 }
 
 /// How a side's control points move with those of its centre line. To first order it moves as the

@@ -3,7 +3,7 @@
 use kurbo::{ParamCurve, Point, Rect};
 
 use super::band::System;
-use crate::raster::SegmentTerms;
+use crate::raster::{Pull, SegmentTerms, Spring};
 use crate::scene::{Contour, control_box, rough_length, turn};
 
 /// The weight of a constraint, against pixels whose weight is about 1 each.
@@ -75,7 +75,7 @@ pub(super) fn with_walls(
     if index == contour.nodes() || canvas.inflate(-0.01, -0.01).contains_rect(control_box(&cubic)) {
         return terms;
     }
-    let stiffness = (rough_length(&cubic) / f64::from(PROBES)) as f32;
+    let (stiffness, mut pulls) = ((rough_length(&cubic) / f64::from(PROBES)) as f32, Vec::new());
     for t in (0..=PROBES).map(|probe| f64::from(probe) / f64::from(PROBES)) {
         let Point { x, y } = cubic.eval(t);
         let walls = [
@@ -85,9 +85,11 @@ pub(super) fn with_walls(
             (y - canvas.y1, [0.0, -1.0]),
         ];
         for (beyond, inwards) in walls.into_iter().filter(|(beyond, _)| *beyond > -0.01) {
-            terms.add_spring_at(t as f32, inwards, stiffness, stiffness * beyond as f32);
+            let spring = Spring { stiffness, pull: stiffness * beyond as f32 };
+            pulls.push(Pull { t: t as f32, normal: inwards, spring });
         }
     }
+    terms.add(&SegmentTerms::of(&pulls));
     terms
 }
 

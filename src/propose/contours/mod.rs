@@ -87,7 +87,8 @@ pub(crate) fn propose(
 
 /// The score leaves out the drawing's error before the path, which all trials share.
 fn largest(target: &Bitmap, drawn: &Bitmap, levels: &Levels) -> Option<(f64, Vec<Patch>)> {
-    let component = components(&levels.runs, |span| span.len() as f32).max_by_key(|component| component.size as u32)?;
+    let component = components(&levels.runs, |span| span.len() as f32)
+        .max_by_key(|component| component.size as u32)?;
     let patch = Patch::new(target, drawn, levels, component);
     let uncovered = target.pixels.len() - patch.area;
     let score =
@@ -100,9 +101,12 @@ fn all_that_pay(job: &Job, drawn: &Bitmap, levels: &Levels) -> (f64, Vec<Patch>)
     let price = |cracks: usize| {
         f64::from(MARGIN * (job.prices.path() + job.prices.node * (3.0 + cracks as f32 / 16.0)))
     };
-    let hopeful = components(&levels.runs, error).filter(|component| f64::from(component.size) > price(0));
-    let mut patches: Vec<_> =
-        Vec::from_iter(hopeful).into_par_iter().map(|component| Patch::new(job.bitmap, drawn, levels, component)).collect();
+    let hopeful =
+        components(&levels.runs, error).filter(|component| f64::from(component.size) > price(0));
+    let mut patches: Vec<_> = Vec::from_iter(hopeful)
+        .into_par_iter()
+        .map(|component| Patch::new(job.bitmap, drawn, levels, component))
+        .collect();
     // A band along a soft edge would pay, but it is blur and not a shape.
     let is_wide = |patch: &Patch| {
         patch.area as f32

@@ -7,7 +7,7 @@ mod edge;
 mod follow;
 mod ink;
 
-use std::borrow::Cow;
+use std::collections::HashSet;
 
 use kurbo::Point;
 use rayon::prelude::*;
@@ -41,6 +41,8 @@ const TRUST: f32 = 0.5;
 const CENTRED: f64 = 0.04;
 /// It must pay for this many nodes, since parts of it could have been shapes.
 const LEAST_WORTH: f64 = 8.0;
+/// A light line may have this share of its pixels in common with dark ones.
+const SHARED: f32 = 0.4;
 
 pub(crate) struct Hairline {
     /// About 1 px apart, each with its say, up to 1.
@@ -49,26 +51,39 @@ pub(crate) struct Hairline {
     pub color: Color,
     /// The squared error for each px of it that strays by 1 px.
     pub contrast: f32,
+    /// The places of its pixels, and how they look without it.
+    wiped: Vec<(usize, [u8; 4])>,
 }
 
 /// The lines, and the picture without them; none if there is no line.
 pub(crate) fn find(job: &Job) -> Option<(Vec<Hairline>, Bitmap)> {
-    let mut rest = Cow::Borrowed(job.bitmap);
-    let mut lines = take_lines(job, &mut rest, Tone::Dark);
-    lines.extend(take_lines(job, &mut rest, Tone::Light));
-    (!lines.is_empty()).then(|| (lines, rest.into_owned()))
+    let (dark, mut light) = rayon::join(|| lines(job, Tone::Dark), || lines(job, Tone::Light));
+    // The gap between two dark lines looks like a light one.
+    let wiped =
+        HashSet::<_>::from_iter(dark.iter().flat_map(|line| &line.wiped).map(|wiped| wiped.0));
+    light.retain(|line| {
+        let shared = line.wiped.iter().filter(|(index, _)| wiped.contains(index)).count();
+        shared as f32 <= SHARED * line.wiped.len() as f32
+    });
+    if dark.is_empty() && light.is_empty() {
+        return None;
+    }
+    let mut rest = job.bitmap.copied();
+    for &(index, ground) in light.iter().chain(&dark).flat_map(|line| &line.wiped) {
+        rest.pixels[index] = ground;
+    }
+    Some((dark.into_iter().chain(light).collect(), rest))
 }
 
-/// Wipes them out of the picture.
-fn take_lines(job: &Job, picture: &mut Cow<Bitmap>, tone: Tone) -> Vec<Hairline> {
-    let (ink, width) = (Ink::new(picture, tone), picture.width);
+fn lines(job: &Job, tone: Tone) -> Vec<Hairline> {
+    let (ink, width) = (Ink::new(job.bitmap, tone), job.bitmap.width);
     let rows = ink.shares.par_chunks(width).enumerate().inspect(|_| checkpoint());
     let mut seeds = Vec::from_par_iter(rows.flat_map_iter(|(y, row)| {
         let inked = Span::runs(row, 0, y as i32).filter(|&(_, share)| share >= FAINTEST);
         inked.flat_map(|(span, _)| span.indices(width))
     }));
     seeds.par_sort_by_key(|&index| std::cmp::Reverse(ink.shares[index]));
-    let (mut taken, mut lines, mut wiped) = (vec![false; ink.shares.len()], Vec::new(), Vec::new());
+    let (mut taken, mut lines) = (vec![false; ink.shares.len()], Vec::new());
     for seed in seeds.into_iter().take_while(|_| !job.control.should_stop()) {
         let centre = Point::new((seed % width) as f64 + 0.5, (seed / width) as f64 + 0.5);
         let Some((first, direction)) = (!taken[seed]).then(|| ink.start(centre)).flatten() else {
@@ -76,16 +91,7 @@ fn take_lines(job: &Job, picture: &mut Cow<Bitmap>, tone: Tone) -> Vec<Hairline>
         };
         let steps = ink.follow(first, direction, &mut taken);
         around(&ink, &steps, 0.9).for_each(|index| taken[index] = true);
-        if let Some(line) = line(job, picture, &ink, &steps) {
-            lines.push(line);
-            wiped.extend(around(&ink, &steps, 1.5));
-        }
-    }
-    if let (Cow::Borrowed(whole), false) = (&*picture, wiped.is_empty()) {
-        *picture = Cow::Owned(whole.copied());
-    }
-    for index in wiped {
-        picture.to_mut().pixels[index] = tone.turned(ink.ground.pixels[index]);
+        lines.extend(line(job, &ink, &steps));
     }
     lines
 }
@@ -127,7 +133,7 @@ fn is_line(ink: &Ink, steps: &[Step]) -> bool {
 }
 
 /// The line through the steps, if that is what they are, and it pays.
-fn line(job: &Job, picture: &Bitmap, ink: &Ink, steps: &[Step]) -> Option<Hairline> {
+fn line(job: &Job, ink: &Ink, steps: &[Step]) -> Option<Hairline> {
     if !is_line(ink, steps) {
         return None;
     }
@@ -136,9 +142,9 @@ fn line(job: &Job, picture: &Bitmap, ink: &Ink, steps: &[Step]) -> Option<Hairli
     let mut indices = Vec::from_iter(around(ink, steps, 1.5));
     indices.sort_unstable();
     indices.dedup();
-    for index in indices {
+    for &index in &indices {
         let [ground, seen] =
-            [ink.ground.pixels[index], ink.tone.turned(picture.pixels[index])].map(color_of);
+            [ink.ground.pixels[index], ink.tone.turned(job.bitmap.pixels[index])].map(color_of);
         let change = seen - ground;
         let share = f32::from(ink.shares[index]);
         (grounds, shares, total) =
@@ -161,6 +167,10 @@ fn line(job: &Job, picture: &Bitmap, ink: &Ink, steps: &[Step]) -> Option<Hairli
             width: least.into(),
             color,
             contrast: TRUST * 2.0 * error / length as f32,
+            wiped: indices
+                .into_iter()
+                .map(|index| (index, ink.tone.turned(ink.ground.pixels[index])))
+                .collect(),
         },
     )
 }

@@ -7,16 +7,17 @@ use super::run::{self, LANES, Spread};
 use super::sweep::{Layer, Visitor, composite, depth, is_solid, sweep};
 use super::{Band, Fill};
 use crate::bitmap::{Bitmap, Span, color_of};
-use crate::raster::{Edge, Request, SegmentTerms, ShapeTerms};
+use crate::raster::springs::Springs;
+use crate::raster::{Edge, Pull, Request, ShapeTerms, Spring};
 use crate::scene::{Color, Moments};
 
 /// A layer that shows less than this is hidden.
 const HIDDEN: f32 = 1e-4;
 
-/// A band's share of an [`Evaluation`](crate::raster::Evaluation).
+/// A band's share of an [`Evaluation`](crate::raster::Evaluation), in the order of the stack.
 pub(super) struct Part {
     pub loss: f64,
-    pub segments: Vec<(u32, SegmentTerms)>,
+    pub segments: Vec<(u32, Springs)>,
     pub shapes: Vec<(u32, ShapeTerms)>,
     pub edges: Vec<Edge>,
 }
@@ -56,20 +57,25 @@ pub(super) fn band<S: Simd>(
         loss: meter.loss,
         segments: Vec::with_capacity(band.sides.len()),
         shapes: meter.shapes,
-        edges: Vec::new(),
+        edges: Vec::with_capacity(if request.edges { pieces.list.len() } else { 0 }),
     };
     for pieces in pieces.list.chunk_by(|a, b| a.segment == b.segment) {
-        let mut terms = SegmentTerms::default();
-        for &Piece { segment, t, dx, dy, length, stiffness, pull, alone, .. } in pieces {
-            if stiffness > 0.0 {
-                let outwards = [dy / length, -dx / length];
-                terms.add_spring_at(t, outwards, stiffness, pull);
-                if request.edges {
-                    part.edges.push(Edge { segment, t, stiffness, pull, alone });
-                }
-            }
+        let seen = pieces.iter().filter(|piece| piece.stiffness > 0.0);
+        let pulls = seen.clone().map(|&Piece { t, dx, dy, length, stiffness, pull, .. }| Pull {
+            t,
+            normal: [dy / length, -dx / length],
+            spring: Spring { stiffness, pull },
+        });
+        part.segments.push((pieces[0].segment, Springs::of(simd, pulls)));
+        if request.edges {
+            part.edges.extend(seen.map(|&Piece { segment, t, stiffness, pull, alone, .. }| Edge {
+                segment,
+                t,
+                stiffness,
+                pull,
+                alone,
+            }));
         }
-        part.segments.push((pieces[0].segment, terms));
     }
     part
 }

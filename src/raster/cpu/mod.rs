@@ -14,14 +14,18 @@ use fearless_simd::{Level, dispatch};
 use kurbo::CubicBez;
 use rayon::prelude::*;
 
+use super::springs::Springs;
 use super::{Backend, Evaluation, Rendering, Request, ShapeTerms};
 use crate::bitmap::{Bitmap, Labels, Window, zeroed};
 use crate::control::{checkpoint, checkpoint_at};
 use crate::scene::{Ramp, Shape, control_box};
+use measure::Part;
 use pieces::Pieces;
 
 /// Rows in a band: few enough that its pieces stay in the cache.
 const BAND_ROWS: usize = 16;
+/// Segments or shapes whose terms a thread adds up at a time.
+const SUMS_IN_TASK: usize = 256;
 
 pub(crate) struct Cpu<'a> {
     target: &'a Bitmap,
@@ -68,26 +72,25 @@ impl Backend for Cpu<'_> {
                 checkpoint();
                 dispatch!(self.level, simd => measure::band(simd, band, pieces, &fills, self.target, request)) }))
             .collect();
-        let mut total = Evaluation {
-            loss: 0.0,
-            segments: bytemuck::zeroed_vec(shapes.iter().map(Shape::segments).sum()),
-            shapes: vec![ShapeTerms::default(); shapes.len()],
-            edges: Vec::with_capacity(parts.iter().map(|part| part.edges.len()).sum()),
+        let segments = || {
+            sums(
+                &parts,
+                shapes.iter().map(Shape::segments).sum(),
+                |part| &part.segments,
+                Springs::add,
+                Springs::terms,
+            )
         };
-        for part in parts {
-            checkpoint();
-            total.loss += part.loss;
-            total.edges.extend(part.edges);
-            for (segment, terms) in &part.segments {
-                total.segments[*segment as usize].add(terms);
-            }
-            for (shape, terms) in &part.shapes {
-                let sum = &mut total.shapes[*shape as usize];
-                sum.moments += &terms.moments;
-                sum.gain += terms.gain;
-            }
-        }
-        total
+        let add = |sum: &mut ShapeTerms, terms: &ShapeTerms| {
+            sum.moments += &terms.moments;
+            sum.gain += terms.gain;
+        };
+        let others = || {
+            let edges = Vec::from_iter(parts.iter().map(|part| &part.edges[..])).concat();
+            (sums(&parts, shapes.len(), |part| &part.shapes, add, |terms| *terms), edges)
+        };
+        let (segments, (shapes, edges)) = rayon::join(segments, others);
+        Evaluation { loss: parts.iter().map(|part| part.loss).sum(), segments, shapes, edges }
     }
 
     fn render(&self, shapes: &[Shape]) -> Rendering {
@@ -107,6 +110,32 @@ impl Backend for Cpu<'_> {
     }
 }
 
+/// For each of `count` numbers, what `finish` makes of the sum of its entries in all bands.
+fn sums<T: Copy + Default + Sync, U: Default + Send>(
+    parts: &[Part],
+    count: usize,
+    entries: impl Fn(&Part) -> &[(u32, T)] + Sync,
+    add: impl Fn(&mut T, &T) + Sync,
+    finish: impl Fn(&T) -> U + Sync,
+) -> Vec<U> {
+    let mut totals = Vec::from_par_iter(
+        (0..count).into_par_iter().with_min_len(SUMS_IN_TASK).map(|_| U::default()),
+    );
+    totals.par_chunks_mut(SUMS_IN_TASK).enumerate().for_each(|(chunk, totals)| {
+        checkpoint();
+        let (first, mut sums) = (chunk * SUMS_IN_TASK, vec![T::default(); totals.len()]);
+        for entries in parts.iter().map(&entries) {
+            let [start, end] = [first, first + sums.len()]
+                .map(|number| entries.partition_point(|entry| (entry.0 as usize) < number));
+            entries[start..end]
+                .iter()
+                .for_each(|(number, more)| add(&mut sums[*number as usize - first], more));
+        }
+        totals.iter_mut().zip(&sums).for_each(|(total, sum)| *total = finish(sum));
+    });
+    totals
+}
+
 fn fills(shapes: &[Shape]) -> Vec<Fill> {
     shapes
         .iter()
@@ -122,7 +151,7 @@ fn bands(shapes: &[Shape], window: Window) -> Vec<Band> {
     let mut bands: Vec<_> = (window.y0..window.y1).step_by(BAND_ROWS).map(band).collect();
     let (rect, mut first) = (window.rect(), 0);
     for (index, shape) in shapes.iter().enumerate() {
-        if shape.bounds().overlaps(rect) {
+        if window.x0 == 0 || shape.bounds().overlaps(rect) {
             for (cubic, segment) in shape.cubics().zip(first..) {
                 checkpoint_at(segment as usize);
                 // Sides left of the window still count, since they set the winding number.
