@@ -2,10 +2,10 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 VENV := $(TARGET)/venv
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-# Debian packages that the tests need. Inkscape does not depend on the modules that inkex imports.
+# Debian packages for the tests and the benchmark. Inkscape does not depend on what inkex imports.
 PACKAGES := bsdutils bubblewrap chromium cmake g++ ghostscript git inkscape mmdebstrap pkgconf \
-	python3-cssselect python3-lxml python3-numpy python3-tinycss2 python3-venv unzip valgrind \
-	xauth xvfb
+	potrace python3-cssselect python3-lxml python3-numpy python3-tinycss2 python3-venv time unzip \
+	valgrind xauth xvfb
 
 # A folder with Debian 13, for GIMP 3, Inkscape 1.4, and the Python that Blender needs.
 DEBIAN_13 := $(TARGET)/debian-13
@@ -18,6 +18,7 @@ PTXAS := $(VENV)/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas
 # The stand-in for NVIDIA's driver, and a script that runs a command with it.
 STAND_IN := $(TARGET)/stand-in
 SAM := $(TARGET)/sam
+BENCH := $(TARGET)/bench
 BUNDLE := $(TARGET)/gpu-check
 # The tests share the one optimised build that the packages hold.
 PYTEST = LIVBOC="$(abspath $(PORTABLE))/livboc" $(VENV)/bin/pytest
@@ -48,14 +49,24 @@ format: $(VENV)/installed
 	cargo fmt
 	$(VENV)/bin/ruff format
 
-# Scores the command beside VTracer on PICTURES, one or more folders of bitmaps.
-bench: build packages
-	python3 -m venv $(TARGET)/bench
-	$(TARGET)/bench/bin/pip install --quiet --requirement benches/requirements.txt
-	cargo install --quiet --root $(TARGET)/bench vtracer-cli@1.0.0-alpha.4
-	$(TARGET)/bench/bin/python benches/score.py $(or $(PICTURES),examples) --repeats 3 \
-		--run 'livboc=$(TARGET)/release/livboc {in} -o {out} $(OPTIONS)' \
-		--run 'vtracer=$(TARGET)/bench/bin/vtracer {in} {out}'
+# Prints the tables of docs/benchmarks.md, or only these PARTS. PICTURES, one or more folders of
+# bitmaps, take the place of its corpus, and OPTIONS add a run of the command.
+bench: dist $(BENCH)/installed $(DEBIAN_13)/unpacked $(if $(PICTURES),,$(BENCH)/corpus/built)
+	$(BENCH)/bin/pip install --quiet --force-reinstall --no-deps $(DIST)/$(WHEEL)
+	$(BENCH)/bin/python benches/run.py --prefix $(STAGE)/livboc-$(RELEASE) \
+		--extension $(STAGE)/inkscape/livboc --debian-13 $(DEBIAN_13) --work $(BENCH) \
+		--parts $(PARTS) --pictures $(PICTURES) --options='$(OPTIONS)'
+
+$(BENCH)/installed: benches/requirements.txt | packages
+	python3 -m venv $(BENCH)
+	$(BENCH)/bin/pip install --quiet --requirement $<
+	cargo install --quiet --root $(BENCH) vtracer-cli@1.0.0-alpha.4
+	touch $@
+
+$(BENCH)/corpus/built: benches/corpus.py | $(BENCH)/installed
+	rm -rf $(@D)
+	$(BENCH)/bin/python $< $(@D)
+	touch $@
 
 # Packs the parity suite, the benchmark and PICTURES, a folder of bitmaps, for a machine with a GPU.
 gpu-check: build $(VENV)/installed
@@ -110,11 +121,14 @@ wheel-for-tests: $(VENV)/installed dist
 	$(VENV)/bin/pip install --quiet --force-reinstall --no-deps $(DIST)/$(WHEEL)
 
 # mmdebstrap writes a tar stream, so the folder belongs to the user and has no devices or mounts.
-$(DEBIAN_13)/opt/bpy: | packages $(VENV)/installed
+$(DEBIAN_13)/unpacked: | packages
 	rm -rf $(DEBIAN_13)
 	mkdir -p $(DEBIAN_13)
 	$(SUDO) mmdebstrap --quiet --variant=apt --include='$(DEBIAN_13_PACKAGES)' \
 		--dpkgopt=force-unsafe-io trixie | tar -x -C $(DEBIAN_13) --exclude='./dev/*'
+	touch $@
+
+$(DEBIAN_13)/opt/bpy: $(DEBIAN_13)/unpacked | $(VENV)/installed
 	$(VENV)/bin/pip install --quiet --target $@ --only-binary :all: \
 		--python-version 3.13 --ignore-requires-python $(BPY)
 
