@@ -39,6 +39,12 @@ pub(crate) struct Grid {
     borders: [Vec<usize>; 2],
 }
 
+/// How many a picture has, unless they are more than `most`.
+fn colors(bitmap: &Bitmap, most: usize) -> Option<usize> {
+    let (mut colors, mut runs) = (HashSet::new(), Span::runs(&bitmap.pixels, 0, 0));
+    runs.all(|(_, color)| !colors.insert(color) || colors.len() <= most).then_some(colors.len())
+}
+
 impl Grid {
     /// None if there would be more than `most` cells along a side.
     pub fn new(bitmap: &Bitmap, most: usize) -> Option<Self> {
@@ -65,8 +71,8 @@ impl Grid {
             line.windows(3).any(|three| three[0] != three[1] && three[1] != three[2])
         };
         let is_small = bitmap.width.max(bitmap.height) <= LONGEST;
-        if !is_small && (is_fine(bitmap.row(bitmap.height / 2)) || is_fine(&Vec::from_iter(column)))
-        {
+        let is_fine = is_fine(bitmap.row(bitmap.height / 2)) || is_fine(&Vec::from_iter(column));
+        if is_fine && (!is_small || colors(bitmap, MOST_COLORS).is_none()) {
             return None;
         }
         let grid = Self::new(bitmap, LONGEST)?;
@@ -75,12 +81,9 @@ impl Grid {
             matches!(pitches, [Some(x), Some(y)] if x.abs_diff(y) <= 1 && x.min(y) > 1);
         let most = if is_enlarged { MOST_ENLARGED_COLORS } else { MOST_COLORS };
         let is_sprite = bitmap.width.max(bitmap.height) <= SPRITE;
-        let mut colors = HashSet::new();
-        let mut runs = grid.cells.pixels.chunk_by(PartialEq::eq);
-        let is_art = (is_enlarged || is_small)
-            && runs.all(|run| !colors.insert(run[0]) || colors.len() <= most)
-            && (is_enlarged || (pitches == [Some(1); 2] && grid.corners() >= CORNERS))
-            && if colors.len() > FEW_COLORS {
+        let colors = colors(&grid.cells, most).filter(|_| is_enlarged || is_small)?;
+        let is_art = (is_enlarged || (pitches == [Some(1); 2] && grid.corners() >= CORNERS))
+            && if colors > FEW_COLORS {
                 grid.mixtures(&HashSet::new()) <= MIXTURES
             } else {
                 is_enlarged || is_sprite || grid.mixtures(&grid.shades()) <= MIXTURES

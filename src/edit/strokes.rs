@@ -8,7 +8,7 @@ use crate::control::checkpoint;
 use crate::job::Job;
 use crate::outline::{Ribbon, ribbon_width};
 use crate::raster::{Evaluation, Rendering, Request, by_shape};
-use crate::scene::{Cap, Contour, Form, Join, Segment, Shape, bounds_of, winding};
+use crate::scene::{Cap, Contour, Form, Join, Segment, Shape};
 use crate::stack::Cover;
 use crate::{Strokes, refine};
 
@@ -106,7 +106,7 @@ fn ribbons(job: &Job, shapes: &[Shape], mode: Strokes) -> Vec<(Piece, f64)> {
         .skip(job.fixed())
         .filter(|(_, shape)| shape.stroke.is_none());
     let ribbons = filled.flat_map_iter(|(index, shape)| {
-        pieces(shape).into_iter().filter_map(move |contours| {
+        shape.pieces().into_iter().filter_map(move |contours| {
             checkpoint();
             let piece = Piece { shape: index, contours };
             let contours = piece.contours(shapes);
@@ -127,7 +127,7 @@ fn candidate(
     mode: Strokes,
 ) -> Option<Candidate> {
     checkpoint();
-    let fill = part(&shapes[piece.shape], &piece.contours);
+    let fill = shapes[piece.shape].part(&piece.contours);
     let ribbon = Ribbon {
         contours: &piece.contours(shapes),
         width,
@@ -154,40 +154,6 @@ fn candidate(
     })
 }
 
-/// Each outer contour with its holes, as indices.
-fn pieces(shape: &Shape) -> Vec<Vec<usize>> {
-    let areas: Vec<_> = shape.contours.iter().map(Contour::area).collect();
-    let (mut outer, holes): (Vec<_>, Vec<_>) =
-        (0..areas.len()).partition(|&index| areas[index] > 0.0);
-    outer.sort_by(|&a, &b| areas[a].total_cmp(&areas[b]));
-    let mut pieces: Vec<_> = outer.iter().map(|&index| vec![index]).collect();
-    if !holes.is_empty() {
-        let polygons: Vec<_> =
-            outer.iter().map(|&index| shape.contours[index].polygon(0.05)).collect();
-        let bounds: Vec<_> = polygons.iter().map(|polygon| bounds_of(polygon)).collect();
-        for hole in holes {
-            checkpoint();
-            let point = shape.contours[hole].segments[0].start;
-            let holds = |&piece: &usize| {
-                areas[outer[piece]] > -areas[hole]
-                    && bounds[piece].contains(point)
-                    && winding(&polygons[piece], point) != 0
-            };
-            if let Some(piece) = (0..outer.len()).find(holds) {
-                pieces[piece].push(hole);
-            }
-        }
-    }
-    pieces
-}
-
-fn part(shape: &Shape, contours: &[usize]) -> Shape {
-    Shape {
-        contours: contours.iter().map(|&index| shape.contours[index].clone()).collect(),
-        ..*shape
-    }
-}
-
 /// What is left of a shape without these pieces of it, if anything is.
 fn without(shape: &Shape, pieces: &[Candidate]) -> Option<Shape> {
     let mut is_left = vec![true; shape.contours.len()];
@@ -196,7 +162,7 @@ fn without(shape: &Shape, pieces: &[Candidate]) -> Option<Shape> {
         .flat_map(|candidate| &candidate.piece.contours)
         .for_each(|&index| is_left[index] = false);
     let left: Vec<_> = (0..is_left.len()).filter(|&index| is_left[index]).collect();
-    (!left.is_empty()).then(|| part(shape, &left))
+    (!left.is_empty()).then(|| shape.part(&left))
 }
 
 /// The drawing with each candidate as a shape of its own, and the places of those.
@@ -223,7 +189,7 @@ fn judge(job: &Job, shapes: &[Shape], candidates: &mut [Candidate]) {
     let request =
         Request::over(job.bitmap.window().crop(bounds.unwrap_or_default().inflate(2.0, 2.0)));
     let (mut trial, places) = apart(shapes, candidates, |Candidate { piece, .. }| {
-        part(&shapes[piece.shape], &piece.contours)
+        shapes[piece.shape].part(&piece.contours)
     });
     let fills = job.backend.evaluate(&trial, &request);
     for (&place, candidate) in places.iter().zip(&*candidates) {
@@ -307,7 +273,7 @@ fn add_stroke(parts: &mut Vec<Shape>, lines: &Shape) {
 fn take_in_pills(parts: &mut Vec<Shape>) {
     let [fill @ Shape { stroke: None, .. }, strokes @ ..] = &mut parts[..] else { return };
     let alone: Vec<_> =
-        pieces(fill).into_iter().filter(|piece| piece.len() == 1).flatten().collect();
+        fill.pieces().into_iter().filter(|piece| piece.len() == 1).flatten().collect();
     let mut indices = 0..;
     fill.contours.retain(|contour| {
         let is_alone = indices.next().is_some_and(|index| alone.contains(&index));

@@ -94,9 +94,10 @@ pub(crate) fn sort(job: &Job, shapes: &[Shape], masks: Vec<&Mask>) -> Vec<Layer>
 
 /// Each part with the number of its shape.
 fn in_parts(shapes: &[Shape]) -> (Vec<usize>, Vec<Shape>) {
-    let numbered =
-        |(source, shape)| parts::parts(shape).into_iter().map(move |part| (source, part));
-    shapes.iter().enumerate().flat_map(numbered).unzip()
+    let numbered = shapes.iter().enumerate().flat_map(|(source, shape)| {
+        shape.pieces().into_iter().map(move |piece| (source, shape.part(&piece)))
+    });
+    numbered.unzip()
 }
 
 /// The same with each shape as one part.

@@ -1,41 +1,12 @@
-//! The connected parts of shapes, which go to the objects one by one.
+//! Where the connected parts of shapes lie, which go to the objects one by one.
 
-use kurbo::{ParamCurve, ParamCurveDeriv, Point};
+use kurbo::{ParamCurve, Point};
 
 use super::grid::{Grid, Pixel};
 use crate::bitmap::{Window, pixel_at};
-use crate::control::checkpoint;
-use crate::outline::outwards;
+
 use crate::raster;
-use crate::scene::{Contour, Segment, Shape, bounds_of, rough_length, winding};
-
-/// How far the polygons that tell whose a hole is may lie from their curves, in px.
-const FLATNESS: f64 = 0.05;
-
-/// One line of a stroke, or one outer contour of a fill with its holes.
-pub(super) fn parts(shape: &Shape) -> Vec<Shape> {
-    let with = |contour: &Contour| Shape { contours: vec![contour.clone()], ..*shape };
-    let (mut outer, holes): (Vec<_>, Vec<_>) =
-        shape.contours.iter().partition(|contour| shape.stroke.is_some() || contour.area() > 0.0);
-    if outer.len() < 2 {
-        return vec![shape.clone()];
-    }
-    outer.sort_by_cached_key(|contour| contour.area() as u64);
-    let polygons = Vec::from_iter(outer.iter().map(|contour| contour.polygon(FLATNESS)));
-    let bounds = Vec::from_iter(polygons.iter().map(|polygon| bounds_of(polygon)));
-    let mut parts = Vec::from_iter(outer.into_iter().map(with));
-    for hole in holes {
-        checkpoint();
-        // Just inside the hole, since its outline may touch another.
-        let side = hole.cubic(0);
-        let probe = side.eval(0.5) + FLATNESS * outwards(side.deriv().eval(0.5).to_vec2());
-        let holds = |&at: &usize| bounds[at].contains(probe) && winding(&polygons[at], probe) != 0;
-        parts[(0..polygons.len()).find(holds).unwrap_or(polygons.len() - 1)]
-            .contours
-            .push(hole.clone());
-    }
-    parts
-}
+use crate::scene::{Contour, Segment, Shape, rough_length};
 
 /// How much of each pixel a fill covers, of 255.
 pub(super) fn coverage(shape: &Shape, window: Window) -> Grid<u8> {

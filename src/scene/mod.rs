@@ -7,6 +7,7 @@ mod moments;
 mod page;
 mod paint;
 mod pattern;
+mod pieces;
 mod plane;
 mod primitive;
 mod ramp;

@@ -107,6 +107,7 @@ impl Moments {
     }
 
     /// Maximises uᵀCCᵀu / uᵀSu, where S is the scatter of place and C that of place with colour.
+    #[inline(always)]
     fn slope(&self) -> Slope {
         let [n, x, y, xx, xy, yy] = self.place;
         let (mean_x, mean_y) = (x / n, y / n);

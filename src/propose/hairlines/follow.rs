@@ -15,6 +15,8 @@ const DIRECTIONS: usize = 12;
 const ALONG: [f64; 4] = [-2.5, -1.25, 1.25, 2.5];
 /// A line goes on while its ink stays within this factor of its mean.
 const EVEN: f64 = 1.9;
+/// Where less than this share of it shows, its middle is not looked for.
+const GLIMPSE: f64 = 0.1;
 /// It may be lost for this many steps, as at a crossing.
 const MOST_LOST: usize = 4;
 /// The direction is taken over this many steps.
@@ -40,11 +42,13 @@ fn is_loop(steps: &[Step]) -> bool {
 }
 
 impl Ink {
-    /// The middle of the line that passes near a point in about this direction.
-    fn centre(&self, near: Point, direction: Vec2) -> Option<Step> {
+    /// The middle of the line that passes near a point in about this direction, if it has at
+    /// `least` this much ink.
+    fn centre(&self, near: Point, direction: Vec2, least: f64) -> Option<Step> {
         let across = direction.turn_90();
         let shares = &self.at(near, &in_line(across, ACROSS))[..ACROSS.len() - 1];
-        let total = f64::from(shares.iter().sum::<f32>());
+        let total =
+            Some(f64::from(shares.iter().sum::<f32>())).filter(|total| 0.5 * total >= least)?;
         let moment: f32 = shares.iter().zip(ACROSS).map(|(share, offset)| share * offset).sum();
         let point = near + across * (f64::from(moment) / total.max(1e-9));
         let ground = |offset: f64| Some(self.ground.pixels[self.index(point + across * offset)?]);
@@ -75,7 +79,21 @@ impl Ink {
         let inks =
             shares.as_flattened().chunks(ALONG.len()).map(|shares| shares.iter().sum::<f32>());
         let direction = heading(inks.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?.0);
-        Some((self.centre(self.centre(near, direction)?.point, direction)?, direction))
+        Some((self.centre(self.centre(near, direction, 0.0)?.point, direction, 0.0)?, direction))
+    }
+
+    /// The step after `last` of a line with this much `ink`, once it has been `lost` for so many.
+    fn next(&self, last: Point, direction: Vec2, lost: usize, ink: f64) -> Option<Step> {
+        let rough = self.centre(last + direction * (lost + 1) as f64, direction, GLIMPSE * ink)?;
+        self.centre(rough.point, direction, ink / EVEN).filter(|step| step.ink < EVEN * ink + 0.05)
+    }
+
+    /// Whether there is a step from `first` either way.
+    pub fn goes_on(&self, first: Step, direction: Vec2) -> bool {
+        let tries = (0..=MOST_LOST).flat_map(|lost| [(direction, lost), (-direction, lost)]);
+        tries
+            .into_iter()
+            .any(|(direction, lost)| self.next(first.point, direction, lost, first.ink).is_some())
     }
 
     /// The line through `first`, up to where it ends, closes, or runs into one that is `taken`. Its
@@ -94,17 +112,14 @@ impl Ink {
         let (mut steps, mut ink, mut lost) = (vec![first], first.ink, 0);
         while lost <= MOST_LOST {
             let last = steps[steps.len() - 1].point;
-            let is_even = |step: &Step| step.ink < EVEN * ink + 0.05 && step.ink > ink / EVEN;
+
             // A pixel holds two steps at most, so the walk must end.
             let is_new = |step: &Step| {
                 let index = self.index(step.point);
                 let own = steps.iter().rev().take_while(|own| self.index(own.point) == index);
                 index.is_some_and(|index| !taken[index] || own.count() == 1)
             };
-            let found = self
-                .centre(last + direction * (lost + 1) as f64, direction)
-                .and_then(|step| self.centre(step.point, direction));
-            let Some(step) = found.filter(is_even).filter(is_new) else {
+            let Some(step) = self.next(last, direction, lost, ink).filter(is_new) else {
                 lost += 1;
                 continue;
             };

@@ -21,6 +21,8 @@ use ink::{Ink, Tone, in_line};
 
 /// A line starts at a pixel with at least this much ink, of 255.
 const FAINTEST: u8 = 16;
+/// So many such pixels are tried at a time.
+const BATCH: usize = 128;
 /// The fewest steps in a line. Shorter ones are mostly the tips of wider shapes.
 const SHORTEST: usize = 20;
 /// The same if it runs into other ink at both ends, which has this share of its own.
@@ -84,14 +86,21 @@ fn lines(job: &Job, tone: Tone) -> Vec<Hairline> {
     }));
     seeds.par_sort_by_key(|&index| std::cmp::Reverse(ink.shares[index]));
     let (mut taken, mut lines) = (vec![false; ink.shares.len()], Vec::new());
-    for seed in seeds.into_iter().take_while(|_| !job.control.should_stop()) {
-        let centre = Point::new((seed % width) as f64 + 0.5, (seed / width) as f64 + 0.5);
-        let Some((first, direction)) = (!taken[seed]).then(|| ink.start(centre)).flatten() else {
-            continue;
-        };
-        let steps = ink.follow(first, direction, &mut taken);
-        around(&ink, &steps, 0.9).for_each(|index| taken[index] = true);
-        lines.extend(line(job, &ink, &steps));
+    for batch in seeds.chunks(BATCH).take_while(|_| !job.control.should_stop()) {
+        // Most seeds lead nowhere, which can be told without knowing what the others take.
+        let starts = batch.par_iter().filter(|&&seed| !taken[seed]).filter_map(|&seed| {
+            let centre = Point::new((seed % width) as f64 + 0.5, (seed / width) as f64 + 0.5);
+            let (first, direction) = ink.start(centre)?;
+            Some((seed, first, ink.goes_on(first, direction).then_some(direction)))
+        });
+        for (seed, first, direction) in Vec::from_par_iter(starts) {
+            if !taken[seed] {
+                let steps = direction
+                    .map_or(vec![first], |direction| ink.follow(first, direction, &mut taken));
+                around(&ink, &steps, 0.9).for_each(|index| taken[index] = true);
+                lines.extend(line(job, &ink, &steps));
+            }
+        }
     }
     lines
 }
