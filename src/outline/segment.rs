@@ -117,10 +117,11 @@ fn solved(mut rows: [[f32; 6]; 7]) -> Option<[f64; 6]> {
     for pivot in 0..6 {
         let column: [f32; 7] = std::array::from_fn(|row| rows[row][pivot]);
         let inverse = (column[pivot] > 0.0).then(|| column[pivot].recip())?;
-        for row in pivot + 1..7 {
-            rows[row][pivot] *= inverse;
-            for other in pivot + 1..6.min(row + 1) {
-                rows[row][other] -= rows[row][pivot] * column[other];
+        for (index, row) in rows.iter_mut().enumerate() {
+            if index > pivot {
+                row[pivot] *= inverse;
+                (pivot + 1..6.min(index + 1))
+                    .for_each(|other| row[other] -= row[pivot] * column[other]);
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::trial::{Trial, check_each, color};
 /// The chance that each option is set.
 const SET: f64 = 0.3;
 
-const VALUES: [(&str, &[&str]); 19] = [
+const VALUES: [(&str, &[&str]); 20] = [
     ("preset", &["fast", "best", "paper"]),
     ("detail", &["0", "3.5", "10"]),
     ("max-paths", &["1", "2", "9"]),
@@ -33,6 +33,7 @@ const VALUES: [(&str, &[&str]); 19] = [
     ("scale", &["0.001", "3"]),
     ("time-limit", &["0"]),
     ("threads", &["1", "3"]),
+    ("levels", &["1", "3", "8"]),
 ];
 
 #[test]
