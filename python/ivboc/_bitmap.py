@@ -89,7 +89,7 @@ def _from_pillow(image: _PillowImage) -> Handle:
         image = image.convert("LA" if image.mode == "La" else "RGBA")
     file = io.BytesIO()
     settings = {key: image.info[key] for key in ("dpi", "icc_profile") if key in image.info}
-    # TIFF is written ten times as fast, but has no transparent colour.
+    # TIFF is written and read faster, but has no transparent colour.
     if image.mode == "CMYK" or (image.mode in _TIFF_MODES and "transparency" not in image.info):
         image.save(file, "TIFF", compression="raw", **settings)
     else:

@@ -50,7 +50,26 @@ def test_an_array_with_fewer_channels(mode: str) -> None:
     assert ivboc.vectorize(np.asarray(image)).svg == ivboc.vectorize(encode(image)).svg
 
 
-@pytest.mark.parametrize(("mode", "kind"), [("P", "PNG"), ("I;16", "PNG"), ("CMYK", "TIFF")])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
+def test_a_pillow_image_is_not_turned_by_its_exif_data(kind: str) -> None:
+    exif = Image.Exif()
+    exif[274] = 6
+    image = Image.open(io.BytesIO(encode(picture().convert("RGB"), kind, exif=exif)))
+    assert ivboc.vectorize(image).svg == ivboc.vectorize(np.asarray(image)).svg
+
+
+def test_a_pillow_image_keeps_its_transparent_colour() -> None:
+    image = Image.new("RGB", (40, 30), "white")
+    image.paste("red", (10, 10, 20, 20))
+    data = encode(image, transparency=(255, 255, 255))
+    drawing = ivboc.vectorize(Image.open(io.BytesIO(data)))
+    assert drawing.svg == ivboc.vectorize(data).svg != ivboc.vectorize(image).svg
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"),
+    [*((mode, "PNG") for mode in ("P", "L", "RGB", "RGBA", "I;16")), ("CMYK", "TIFF")],
+)
 def test_a_pillow_image_is_traced_as_its_file_is(mode: str, kind: str) -> None:
     deep = Image.fromarray(np.asarray(picture().convert("L")).astype(np.uint16) * 257)
     data = encode(deep if mode == "I;16" else picture().convert(mode), kind, dpi=(300, 300))

@@ -55,22 +55,31 @@ pub(super) fn read(source: &mut dyn Source) -> Result<(Bitmap, Orientation), Fau
     };
     let to_srgb = profile.as_deref().and_then(ToSrgb::new);
     let mut pixels = zeroed(width * height);
+    let mut unpacked = vec![0; width * channels];
     for (y, row) in pixels.chunks_mut(width).enumerate() {
-        let level = |x: usize, channel: usize| samples.level(x, y, channel);
-        for (x, pixel) in row.iter_mut().enumerate() {
-            *pixel = std::array::from_fn(|channel| level(x, channel.min(colors - 1)));
-            if model == Some(Model::RGBPalette) {
+        let levels = samples.row(y, channels, &mut unpacked).chunks_exact(channels);
+        for (pixel, own) in row.iter_mut().zip(levels.clone()) {
+            *pixel = match *own {
+                [a, b, c, d, ..] if colors == 4 => [a, b, c, d],
+                [a, b, c, ..] => [a, b, c, u8::MAX],
+                _ => [own[0], own[0], own[0], u8::MAX],
+            };
+        }
+        match model {
+            Some(Model::RGBPalette) => row.iter_mut().for_each(|pixel| {
                 let index = usize::from(pixel[0]) >> (8 - bits);
                 *pixel = [0, 1, 2, 2].map(|plane| (palette[(plane << bits) + index] >> 8) as u8);
-            } else if model == Some(Model::YCbCr) {
-                *pixel = from_ycbcr(*pixel);
-            }
+            }),
+            Some(Model::YCbCr) => row.iter_mut().for_each(|pixel| *pixel = from_ycbcr(*pixel)),
+            Some(Model::CMYK) => inks::to_rgb(row, to_srgb.as_ref()),
+            _ => {}
         }
-        if colors == 4 {
-            inks::to_rgb(row, to_srgb.as_ref());
+        if !has_alpha {
+            row.iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
+            continue;
         }
-        for (x, pixel) in row.iter_mut().enumerate() {
-            pixel[3] = if has_alpha { level(x, colors) } else { u8::MAX };
+        for (pixel, own) in row.iter_mut().zip(levels) {
+            pixel[3] = own[colors];
             *pixel = match extra.first() {
                 Some(&ASSOCIATED) => pixel.map(|level| level.min(pixel[3])),
                 _ => premultiplied(*pixel),
@@ -149,11 +158,26 @@ impl Samples {
         Ok(Self { buffer, bits, strides })
     }
 
-    #[inline(always)]
+    /// A row's levels, pixel after pixel. `unpacked` has room for them, unless they are stored so.
+    fn row<'a>(&'a self, y: usize, channels: usize, unpacked: &'a mut [u8]) -> &'a [u8] {
+        if let (DecodingResult::U8(bytes), [row, pixel, 8]) = (&self.buffer, self.strides)
+            && (self.bits, pixel) == (8, 8 * channels)
+        {
+            return &bytes[y * row / 8..][..unpacked.len()];
+        }
+        for (x, pixel) in unpacked.chunks_exact_mut(channels).enumerate() {
+            pixel
+                .iter_mut()
+                .enumerate()
+                .for_each(|(channel, level)| *level = self.level(x, y, channel));
+        }
+        unpacked
+    }
+
+    #[inline]
     fn level(&self, x: usize, y: usize, channel: usize) -> u8 {
         let at = y * self.strides[0] + x * self.strides[1] + channel * self.strides[2];
         match &self.buffer {
-            DecodingResult::U8(bytes) if self.bits == 8 => bytes[at / 8],
             DecodingResult::U8(bytes) => {
                 let most = u8::MAX >> (8 - self.bits);
                 (bytes[at / 8] >> (8 - self.bits - at % 8) & most) * (u8::MAX / most)
