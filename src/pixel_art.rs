@@ -81,7 +81,7 @@ impl Grid {
             matches!(pitches, [Some(x), Some(y)] if x.abs_diff(y) <= 1 && x.min(y) > 1);
         let most = if is_enlarged { MOST_ENLARGED_COLORS } else { MOST_COLORS };
         let is_sprite = bitmap.width.max(bitmap.height) <= SPRITE;
-        let colors = colors(&grid.cells, most).filter(|_| is_enlarged || is_small)?;
+        let colors = (is_enlarged || is_small).then(|| colors(&grid.cells, most))??;
         let is_art = (is_enlarged || (pitches == [Some(1); 2] && grid.corners() >= CORNERS))
             && if colors > FEW_COLORS {
                 grid.mixtures(&HashSet::new()) <= MIXTURES

@@ -4,7 +4,6 @@ use kurbo::{ParamCurve, Point};
 
 use super::grid::{Grid, Pixel};
 use crate::bitmap::{Window, pixel_at};
-
 use crate::raster;
 use crate::scene::{Contour, Segment, Shape, rough_length};
 

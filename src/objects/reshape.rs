@@ -137,8 +137,8 @@ impl Map<'_> {
 
     fn refilled(&self, index: u32, layer: &Peeled) -> Option<(Vec<Contour>, Change)> {
         let (part, Peeled { label, heirs, gains }) = (&self.parts[index as usize], layer);
-        let gained = gains.get(&index).map_or_default(Vec::as_slice);
-        let gain = window_of(gained.iter().copied(), 0.0, heirs.window);
+        let inherited = gains.get(&index).map_or_default(Vec::as_slice);
+        let gain = window_of(inherited.iter().copied(), 0.0, heirs.window);
         let bounds = gain.map_or(part.bounds(), |gain| gain.rect().union(part.bounds()));
         let window = self.window(bounds);
         if pixels(window).all(|pixel| self.labels[pixel] == *label) {
@@ -163,7 +163,7 @@ impl Map<'_> {
         let fewest = self.fewest(part);
         let is_foreign = self.kind == Kind::PixelArt || lent as f64 > FOREIGN * kept as f64;
         let is_cut = spills >= fewest || (foreign >= fewest && is_foreign);
-        let telling = gained.iter().copied().filter(|&pixel| {
+        let telling = inherited.iter().copied().filter(|&pixel| {
             inherits(pixel) && (self.kind != Kind::Drawing || heirs[pixel].depth <= BRIDGED)
         });
         let lacking = telling.clone().filter(|&pixel| coverage[pixel] < INSIDE).count();

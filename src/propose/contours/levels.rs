@@ -1,5 +1,7 @@
 //! The difference map, and its threshold, quantization and morphology.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::bitmap::{Bitmap, Span, Window, squared_distance, zeroed};
@@ -84,44 +86,33 @@ impl Difference {
             }
             below += count;
         }
-        let (size, height) = (kernel.unsigned_abs() as usize, self.distances.len() / self.width);
-        let bands =
-            Vec::from_par_iter((0..self.peaks.len()).into_par_iter().with_max_len(1).map(|band| {
-                checkpoint();
-                let tiles = Vec::from_iter(self.windows(band, least, kernel).map(|window| {
-                    let mut values = Vec::with_capacity(window.area());
-                    for y in window.y0..window.y1 {
-                        let row = &self.distances
-                            [Span { y, x0: window.x0, x1: window.x1 }.indices(self.width)];
-                        values.extend(
-                            row.iter().map(|&distance| table[usize::from(distance).min(FARTHEST)]),
-                        );
-                    }
-                    let mut tile = Tile { window, values };
-                    match kernel {
-                        ..0 => tile.morph(size, u16::min, u16::max),
-                        0 => {}
-                        1.. => tile.morph(size, u16::max, u16::min),
-                    }
-                    tile
-                }));
-                let mut runs =
-                    Vec::with_capacity(tiles.iter().map(|tile| tile.window.width()).sum());
-                for y in (band * BAND_ROWS..height).take(BAND_ROWS).map(|y| y as i32) {
-                    for Tile { window, values } in &tiles {
-                        let row =
-                            &values[(y - window.y0) as usize * window.width()..][..window.width()];
-                        Span::runs(row, window.x0, y)
-                            .filter(|&(_, level)| level > 0)
-                            .for_each(|run| runs.push(run));
-                    }
-                }
-                runs
-            }));
-        let runs = bands.concat();
+        let height = self.distances.len() / self.width;
+        let bands = (0..self.peaks.len()).into_par_iter().with_max_len(1).map(|band| {
+            checkpoint();
+            let windows = self.windows(band, least, kernel);
+            let tiles = Vec::from_iter(windows.map(|window| self.tile(window, &table, kernel)));
+            runs_of(&tiles, band * BAND_ROWS..height.min((band + 1) * BAND_ROWS))
+        });
+        let runs = Vec::from_par_iter(bands).concat();
         let rows =
             (0..=height as i32).map(|y| runs.partition_point(|(span, _)| span.y < y)).collect();
         Some(Levels { runs, rows })
+    }
+
+    /// `table` has the level of each distance.
+    fn tile(&self, window: Window, table: &[u16; FARTHEST + 1], kernel: i32) -> Tile {
+        let mut values = Vec::with_capacity(window.area());
+        for y in window.y0..window.y1 {
+            let row = &self.distances[Span { y, x0: window.x0, x1: window.x1 }.indices(self.width)];
+            values.extend(row.iter().map(|&distance| table[usize::from(distance).min(FARTHEST)]));
+        }
+        let (mut tile, size) = (Tile { window, values }, kernel.unsigned_abs() as usize);
+        match kernel {
+            ..0 => tile.morph(size, u16::min, u16::max),
+            0 => {}
+            1.. => tile.morph(size, u16::max, u16::min),
+        }
+        tile
     }
 
     /// From the left, the parts of a band that may have a level, with all that decides it.
@@ -150,6 +141,20 @@ impl Difference {
             canvas.crop(Window { x0, y0, x1, y1 }.rect().inflate(size as f64, size as f64))
         })
     }
+}
+
+/// The runs above level zero in these rows of tiles that lie side by side.
+fn runs_of(tiles: &[Tile], rows: Range<usize>) -> Vec<(Span, u16)> {
+    let mut runs = Vec::with_capacity(tiles.iter().map(|tile| tile.window.width()).sum());
+    for y in rows.map(|y| y as i32) {
+        for Tile { window, values } in tiles {
+            let row = &values[(y - window.y0) as usize * window.width()..][..window.width()];
+            Span::runs(row, window.x0, y)
+                .filter(|&(_, level)| level > 0)
+                .for_each(|run| runs.push(run));
+        }
+    }
+    runs
 }
 
 impl Tile {

@@ -112,7 +112,6 @@ impl Ink {
         let (mut steps, mut ink, mut lost) = (vec![first], first.ink, 0);
         while lost <= MOST_LOST {
             let last = steps[steps.len() - 1].point;
-
             // A pixel holds two steps at most, so the walk must end.
             let is_new = |step: &Step| {
                 let index = self.index(step.point);

@@ -66,12 +66,14 @@ impl<'a> Cpu<'a> {
 impl Backend for Cpu<'_> {
     fn evaluate(&self, shapes: &[Shape], request: &Request) -> Evaluation {
         let fills = fills(shapes);
-        let parts: Vec<_> = bands(shapes, request.window)
-            .par_iter()
-            .with_max_len(1).map(|band| Pieces::with(|pieces| {
-                checkpoint();
-                dispatch!(self.level, simd => measure::band(simd, band, pieces, &fills, self.target, request)) }))
-            .collect();
+        let measure = |band: &Band| {
+            checkpoint();
+            Pieces::with(
+                |pieces| dispatch!(self.level, simd => measure::band(simd, band, pieces, &fills, self.target, request)),
+            )
+        };
+        let bands = bands(shapes, request.window);
+        let parts = Vec::from_par_iter(bands.par_iter().with_max_len(1).map(measure));
         let segments = || {
             sums(
                 &parts,
@@ -98,11 +100,14 @@ impl Backend for Cpu<'_> {
         let fills = fills(shapes);
         let (mut pixels, mut values) = (zeroed(width * height), zeroed(width * height));
         let size = width * BAND_ROWS;
-        (bands(shapes, self.target.window()), pixels.par_chunks_mut(size), values.par_chunks_mut(size))
-            .into_par_iter()
-            .with_max_len(1).for_each(|(band, pixels, owners)| Pieces::with(|pieces| {
-                checkpoint();
-                dispatch!(self.level, simd => draw::band(simd, &band, pieces, &fills, pixels, owners)); }));
+        let bands = bands(shapes, self.target.window());
+        let all = (bands, pixels.par_chunks_mut(size), values.par_chunks_mut(size)).into_par_iter();
+        all.with_max_len(1).for_each(|(band, pixels, owners)| {
+checkpoint();
+Pieces::with(|pieces| {
+dispatch!(self.level, simd => draw::band(simd, &band, pieces, &fills, pixels, owners));
+});
+});
         Rendering {
             image: Bitmap::new(width, height, pixels),
             owners: Labels { width, height, values },
